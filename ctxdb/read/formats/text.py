@@ -1,0 +1,25 @@
+"""Plain text: the file is one document, or several parts if it is very long."""
+
+import io
+from collections.abc import Iterator
+
+from ctxdb.read import limits
+from ctxdb.read.cleaning import paragraphs
+from ctxdb.read.decoding import flaw, lines
+from ctxdb.read.document import Document, Problem, ReadOptions
+from ctxdb.read.origin import Origin, as_part, with_paragraphs
+
+
+def read(stream: io.BufferedReader, origin: Origin, options: ReadOptions) -> Iterator[Document | Problem]:
+    whole = origin.document("", origin.name)
+    text, part = io.StringIO(), 1
+    for number, line in enumerate(lines(stream, options.encoding), 1):
+        if message := flaw(line):
+            yield origin.problem(message, number)
+            return
+        text.write(line)
+        # A part ends with a paragraph if one ends soon, else with a line.
+        if text.tell() >= limits.PART_CHARACTERS * (1 if line.isspace() else 1.1):
+            yield from with_paragraphs(as_part(whole, part), paragraphs(text.getvalue()))
+            text, part = io.StringIO(), part + 1
+    yield from with_paragraphs(as_part(whole, part), paragraphs(text.getvalue()))

@@ -1,0 +1,16 @@
+"""The most that a reader takes. Past a limit, the record or file is refused and the rest is read."""
+
+RECORD = 100_000_000  # characters in one line, table cell or document
+TOKEN = 100_000  # characters without a space
+SENTENCE = 32_767  # tokens; a position is a smallint
+WHOLE_FILE = 1_000_000_000  # bytes of a file that cannot be streamed, such as a PDF
+NESTING = 100  # levels of a record's fields
+
+# Text compresses some 3 to 20 times, and DEFLATE cannot pass 1,032.
+EXPANSION = 500  # bytes unpacked for each byte on disk...
+FREE_EXPANSION = 200_000_000  # ...beyond this many
+CONTAINERS = 6  # archives and compressions inside one another
+
+# Longer files are cut into several documents, so that memory stays bounded.
+PART_CHARACTERS = 10_000_000
+PART_SENTENCES = 10_000

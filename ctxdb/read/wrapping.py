@@ -1,0 +1,71 @@
+"""Which line breaks only wrap a paragraph, and which end an item."""
+
+import re
+from collections.abc import Container
+from functools import cache
+from itertools import pairwise
+
+_CLOSERS = "\"'”’)]»*_"
+_STOPS = (".", "!", "?", "…", ":", "。")
+_STOP_INSIDE = re.compile(r"[a-z][.!?] +[A-Z]")
+_BULLET = re.compile(r"(?:[-*•◦▪‣·]|\(?\d{1,3}[.)])\s")
+_UNFINISHED = re.compile(r"(?:[,;]|\b(?:the|an?|of|and|or|to|with|by|from|its|their|Mrs?\.|Ms\.|Dr\.))$")
+_BROKEN_WORD = re.compile(r"([^\W\d_]+)-$")
+_WORD = re.compile(r"[^\W\d_]+")
+_TAIL = 40  # characters of a line's end that the patterns look at
+_WIDEST = 250  # nobody wraps text wider than this
+_FULL = 0.8  # of the widest line: lines of a proportional font differ this much in characters
+
+
+def unwrap(block: str) -> list[str]:
+    """The paragraphs of some lines that have no blank line between them."""
+    lines = [line for line in map(str.strip, block.split("\n")) if line]
+    pairs = list(pairwise(lines))
+    width = sorted(map(len, lines))[len(lines) * 9 // 10]  # one long URL does not set the width
+    full = [len(line) + 1 + len(after.split(None, 1)[0]) > _FULL * width for line, after in pairs]
+    stopped = [line.rstrip(_CLOSERS).endswith(_STOPS) for line in lines]
+    sentence_per_line = 3 * sum(stopped[:-1]) > 2 * len(pairs)
+    prose = stopped[-1] or 10 * sum(stopped) >= len(lines) or _STOP_INSIDE.search(block) is not None
+    even = 2 * sum(full) > len(pairs) if prose else all(full) and width >= 50
+    # Wrapped prose runs on in lower case somewhere; items that all open with a capital are a list.
+    runs_on = any(after[0].islower() for _, after in pairs) or (stopped[-1] and len(lines) <= 3)
+    wrapped = even and runs_on and width <= _WIDEST and not sentence_per_line
+
+    found = [[lines[0]]]
+    for index, (line, after) in enumerate(pairs):
+        pieces = found[-1]
+        if line.endswith("-") and line[-2:-1].isalnum() and after[0].isalnum():
+            pieces[-1] = line[:-1] + _hyphen(line, after)
+            pieces.append(after)
+            continue
+        unfinished = _UNFINISHED.search(line[-_TAIL:]) is not None
+        if _BULLET.match(after):
+            joined = wrapped and full[index] and not (stopped[index] or _BULLET.match(pieces[0]))
+        else:
+            continues = after[0].islower() and not stopped[index] and (stopped[-1] or wrapped)
+            joined = unfinished or continues or (wrapped and full[index])
+        if joined:
+            pieces += [" ", after]
+        else:
+            found.append([after])
+    return ["".join(pieces) for pieces in found]
+
+
+def _hyphen(line: str, after: str) -> str:
+    """What stands for the hyphen that ends `line`: col-lects, well-known, pre- and post-war."""
+    left, right = _BROKEN_WORD.search(line[-_TAIL:]), _WORD.match(after)
+    if not left or not right or (right[0][0].isupper() and not (left[1] + right[0]).isupper()):
+        return "-"
+    first, second, words = left[1].lower(), right[0].lower(), _english_words()
+    if first + second in words:
+        return ""
+    if second in ("and", "or") and after[len(second) :].startswith(" "):
+        return "- "
+    return "-" if first in words and second in words else ""
+
+
+@cache
+def _english_words() -> Container[str]:
+    from spellchecker import SpellChecker
+
+    return SpellChecker(language="en").word_frequency.dictionary
