@@ -102,3 +102,20 @@ def seekable(stream: io.BufferedReader) -> Iterator[IO[bytes]]:
             file.write(data)
         file.seek(0)
         yield file
+
+
+@contextmanager
+def whole_file(stream: io.BufferedReader) -> Iterator[IO[bytes]]:
+    """The same for a document that its library loads at once. Word, Excel and EPUB files are zip files."""
+    zipped = stream.peek(4).startswith(_ZIP)
+    with seekable(stream) as file:
+        size = file.seek(0, io.SEEK_END)
+        if zipped:
+            with zipfile.ZipFile(file) as archive:
+                unpacked = sum(entry.file_size for entry in archive.infolist())
+            check_expansion(size, unpacked)
+            size = unpacked
+        if size > limits.WHOLE_FILE:
+            raise InputError(f"it holds more than the limit of {limits.WHOLE_FILE:,} bytes. Split it.")
+        file.seek(0)
+        yield file

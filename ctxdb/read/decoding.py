@@ -3,11 +3,13 @@
 import io
 import re
 from collections.abc import Callable, Iterator
-from typing import Any, BinaryIO, TextIO
+from functools import cache
+from typing import IO, Any, TextIO
 
 import chardet
 
 from ctxdb.errors import InputError
+from ctxdb.notes import note
 from ctxdb.read import limits
 from ctxdb.read.origin import too_long
 
@@ -25,20 +27,31 @@ class NotTextError(InputError):
 
 
 class _Relay(io.RawIOBase):
-    def __init__(self, stream: BinaryIO, on_bytes: Callable[[int], None]) -> None:
-        self._stream, self._on_bytes = stream, on_bytes
+    """Fills each buffer, even from a pipe. The bytes up to a damaged place come first, then its error."""
+
+    def __init__(self, stream: Any, on_bytes: Callable[[int], None]) -> None:
+        self._read = getattr(stream, "read1", stream.read)
+        self._on_bytes = on_bytes
+        self._error: Exception | None = None
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._stream.read(len(buffer))
-        buffer[: len(data)] = data
-        self._on_bytes(len(data))
-        return len(data)
+        filled = 0
+        try:
+            while not self._error and filled < len(buffer) and (data := self._read(len(buffer) - filled)):
+                buffer[filled : filled + len(data)] = data
+                filled += len(data)
+        except Exception as error:
+            self._error = error
+        if self._error and not filled:
+            raise self._error
+        self._on_bytes(filled)
+        return filled
 
 
-def buffered(stream: BinaryIO, on_bytes: Callable[[int], None] = lambda count: None) -> io.BufferedReader:
+def buffered(stream: IO[bytes], on_bytes: Callable[[int], None] = lambda count: None) -> io.BufferedReader:
     """The stream with a head that can be peeked at. Closing it leaves the stream open."""
     return io.BufferedReader(_Relay(stream, on_bytes), HEAD)
 
@@ -52,7 +65,19 @@ def encoding_of(stream: io.BufferedReader) -> str:
     found = chardet.detect(stream.peek(HEAD), max_bytes=HEAD, include_encodings=_ENCODINGS)["encoding"]
     if found is None:
         raise NotTextError
+    if found == "Windows-1252":
+        _note_windows_1252()
     return "utf-8" if found == "ascii" else found
+
+
+@cache  # once is enough for a folder of such files
+def _note_windows_1252() -> None:
+    note("Files that are not UTF-8 are read as Windows-1252. If accents look wrong, use --encoding.")
+
+
+def opening(stream: io.BufferedReader, encoding: str | None) -> str:
+    """The start of the text, which stays unread."""
+    return stream.peek(HEAD).decode(encoding or encoding_of(stream), "replace").lstrip("\ufeff")
 
 
 def lines(stream: io.BufferedReader, encoding: str | None) -> Iterator[str]:

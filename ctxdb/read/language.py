@@ -5,14 +5,18 @@ from functools import cache
 from typing import Any
 
 from ctxdb.read.document import Document
+from ctxdb.read.wrapping import english_words
 
+# Words that are common in English and in no other language.
 _ENGLISH = frozenset(
-    "the and of that with for this it you are were have has had from which they his she not but "
-    "be been at by its their there would what who".split()
+    "the The and of that with this it It you are were have has had from which they They his she not but "  # noqa: SIM905
+    "been its their there would what who".split()
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _WINDOW = 400  # characters, at each of three places
-_LETTERS = 60  # fewer tell nothing for sure
+_LETTERS = 30  # fewer tell nothing for sure
+_SURE = 0.9
+_NO_EVIDENCE = ("zxx", "pcm")  # no language at all; Nigerian Pidgin, which informal English is taken for
 
 
 def foreign_language(document: Document, language: str) -> str | None:
@@ -22,11 +26,21 @@ def foreign_language(document: Document, language: str) -> str | None:
     windows = [text[start : start + _WINDOW] for start in range(0, min(len(text), 3 * step), step)]
     if language == "en" and any(len(_ENGLISH.intersection(window.split())) >= 2 for window in windows):
         return None
-    words = [word for word in _WORD.findall(" ".join(windows)) if not word[0].isupper()]
-    if sum(map(len, words)) < _LETTERS:
+    # Names, addresses and code say nothing about the language around them.
+    chunks = [chunk for chunk in " ".join(windows).split() if not re.search(r"[/\\@_=<>]|\w\.\w", chunk)]
+    sample = " ".join(chunks)
+    words = {word for word in _WORD.findall(sample) if not word[0].isupper()}
+    if sum(map(len, words)) < _LETTERS or (len(words) < 6 and sample.isascii()):
         return None
-    code, probability = _identifier().classify(" ".join(words))
-    return code if code != language and probability > 0.999 else None
+    ranking = _identifier().rank(sample)
+    code, probability = ranking[0]
+    own = max((chance for name, chance in ranking if name == language), default=1)
+    if own > 1e-4 or probability < _SURE or code in _NO_EVIDENCE:
+        return None
+    longer = [word for word in words if len(word) > 3]
+    if language == "en" and 3 * sum(word in english_words() for word in longer) > 2 * len(longer):
+        return None
+    return _name(code)
 
 
 @cache
@@ -34,3 +48,9 @@ def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+def _name(code: str) -> str:
+    from iso639 import Lang
+
+    return Lang(code).name.split(" (")[0]

@@ -28,7 +28,7 @@ def jsonable(value: Any, depth: int = 0) -> Any:
     if isinstance(value, float | Decimal):
         if not math.isfinite(value):
             return None
-        return int(value) if value == int(value) and abs(value) < 1e18 else float(value)
+        return int(value) if value == int(value) and abs(float(value)) < 1e18 else float(value)
     if isinstance(value, Mapping):
         return {storable(str(key)): jsonable(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list | tuple):

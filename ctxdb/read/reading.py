@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from ctxdb.errors import InputError, UsageError
 from ctxdb.read import containers, limits
-from ctxdb.read.decoding import HEAD, NotTextError, buffered, open_text
+from ctxdb.read.decoding import NotTextError, buffered, opening
 from ctxdb.read.document import Document, Ignored, Problem, ReadOptions
 from ctxdb.read.files import InputFile
 from ctxdb.read.kinds import KIND_OF_SUFFIX, KINDS, is_known, is_litter, kind_of_opening, suffix_of
@@ -118,8 +118,6 @@ class _Reading:
                 yield from self._guarded(member, inner, named=False, depth=depth + 1)
 
     def _sniff(self, stream: io.BufferedReader) -> str:
-        head = stream.peek(HEAD)
-        if head.startswith(b"%PDF-"):
+        if stream.peek(5).startswith(b"%PDF-"):
             return "pdf"
-        opening = open_text(buffered(io.BytesIO(head)), self.options.encoding).read(HEAD // 8)
-        return kind_of_opening(opening.lstrip("\ufeff"))
+        return kind_of_opening(opening(stream, self.options.encoding))

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 from ctxdb.errors import InputError
+from ctxdb.notes import note
 from ctxdb.read import fields
 from ctxdb.read.cleaning import paragraphs, storable
 from ctxdb.read.document import Document, Problem, ReadOptions
 from ctxdb.read.metadata import jsonable
 from ctxdb.read.origin import Origin, with_paragraphs
 
-Row = tuple[int | None, Mapping[str, Any]]  # a record and its line
+T = TypeVar("T")
+Row = tuple[int, Mapping[str, Any]]  # a record and its line
 Typing = Callable[[str, Any], Any]  # a field's name and value to the value that is stored
 _SAMPLE_RECORDS = 1000
 _SAMPLE_CHARACTERS = 2_000_000
@@ -31,29 +32,56 @@ def read_rows(
     rows: Iterable[Row | Problem], origin: Origin, options: ReadOptions, *, typing: Typing | None = None
 ) -> Iterator[Document | Problem]:
     """The same for records that know their lines. The first of them tell which field is which."""
-    rows = _flattened(rows, origin)
-    first = _first(rows)
-    sample = [row[1] for row in first if not isinstance(row, Problem)]
-    layout = None
-    try:
-        if sample:
-            text_field = fields.choose_text(sample, options.text_field)
-            layout = _Layout(origin, text_field, fields.choose_id(sample, options.id_field), typing)
-    except InputError as error:
-        yield origin.problem(str(error))
-        return
-    for number, row in enumerate(chain(first, rows), 1):
+    first, rows = look_ahead(_flattened(rows, origin), lambda row: row[1].values())
+    sample = [row[1] for row in first]
+    layout, empty = None, 0
+    for row in rows:
         if isinstance(row, Problem):
             yield row
             continue
         line, record = row
+        if layout is None:
+            try:
+                text_field = fields.choose_text(sample or [record], options.text_field)
+                id_field = fields.choose_id(sample or [record], options.id_field)
+            except InputError as error:
+                yield origin.problem(str(error))
+                return
+            layout = _Layout(origin, text_field, id_field, typing)
         try:
-            if layout is None:  # only bad records came before
-                text_field = fields.choose_text([record], options.text_field)
-                layout = _Layout(origin, text_field, fields.choose_id([record], options.id_field), typing)
-            yield from layout.documents(dict(record), line, number)
+            found = layout.documents(dict(record), line)
         except InputError as error:
-            yield origin.problem(str(error), line)
+            found = [origin.problem(str(error), line)]
+        empty += not found
+        yield from found
+    if layout and empty:
+        note(f"{origin.name}: {layout.text_field!r} is empty in {empty:,} of the records; they are left out.")
+
+
+def look_ahead(
+    items: Iterable[T | Problem], values: Callable[[T], Iterable[Any]]
+) -> tuple[list[T], Iterator[T | Problem]]:
+    """A sample from the start, and all the items. An error in reading is raised when its turn comes."""
+    items = iter(items)
+    first: list[T | Problem] = []
+    failure, size = None, 0
+    try:
+        for item in items:
+            first.append(item)
+            if not isinstance(item, Problem):
+                size += sum(len(value) for value in values(item) if isinstance(value, str))
+            if len(first) >= _SAMPLE_RECORDS or size >= _SAMPLE_CHARACTERS:
+                break
+    except Exception as error:
+        failure = error
+
+    def again() -> Iterator[T | Problem]:
+        yield from first
+        if failure:
+            raise failure
+        yield from items
+
+    return [item for item in first if not isinstance(item, Problem)], again()
 
 
 def _flattened(rows: Iterable[Row | Problem], origin: Origin) -> Iterator[Row | Problem]:
@@ -61,18 +89,8 @@ def _flattened(rows: Iterable[Row | Problem], origin: Origin) -> Iterator[Row | 
         try:
             yield row if isinstance(row, Problem) else (row[0], fields.flatten(row[1]))
         except RecursionError:
+            assert not isinstance(row, Problem)
             yield origin.problem("its fields are nested too deep. Flatten them.", row[0])
-
-
-def _first(rows: Iterator[Row | Problem]) -> list[Row | Problem]:
-    first, size = [], 0
-    for row in rows:
-        first.append(row)
-        if not isinstance(row, Problem):
-            size += sum(len(value) for value in row[1].values() if isinstance(value, str))
-        if len(first) >= _SAMPLE_RECORDS or size >= _SAMPLE_CHARACTERS:
-            break
-    return first
 
 
 @dataclass(frozen=True)
@@ -82,13 +100,13 @@ class _Layout:
     id_field: str | None
     typing: Typing | None
 
-    def documents(self, record: dict[str, Any], line: int | None, number: int) -> list[Document | Problem]:
+    def documents(self, record: dict[str, Any], line: int) -> list[Document | Problem]:
         key = self._id(record)
         found = paragraphs(self._text(record))
         if self.typing:
             record = {name: self.typing(name, value) for name, value in record.items()}
         metadata = {name: value for name, value in jsonable(record).items() if value is not None}
-        name = self.origin.record_name(key or str(line or number))
+        name = self.origin.record_name(key or str(line))
         return with_paragraphs(self.origin.document(key, name, line=line, metadata=metadata), found)
 
     def _id(self, record: dict[str, Any]) -> str | None:

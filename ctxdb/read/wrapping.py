@@ -56,7 +56,7 @@ def _hyphen(line: str, after: str) -> str:
     left, right = _BROKEN_WORD.search(line[-_TAIL:]), _WORD.match(after)
     if not left or not right or (right[0][0].isupper() and not (left[1] + right[0]).isupper()):
         return "-"
-    first, second, words = left[1].lower(), right[0].lower(), _english_words()
+    first, second, words = left[1].lower(), right[0].lower(), english_words()
     if first + second in words:
         return ""
     if second in ("and", "or") and after[len(second) :].startswith(" "):
@@ -65,7 +65,7 @@ def _hyphen(line: str, after: str) -> str:
 
 
 @cache
-def _english_words() -> Container[str]:
+def english_words() -> Container[str]:
     from spellchecker import SpellChecker
 
     return SpellChecker(language="en").word_frequency.dictionary

@@ -1,1 +1,1 @@
-"""One module for each format. Each has `read(stream, origin, options)`, which yields documents and problems."""
+"""One module for each format. Its `read(stream, origin, options)` gives documents and problems."""

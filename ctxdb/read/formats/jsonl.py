@@ -1,37 +1,32 @@
 """JSON Lines: a record on each line."""
 
 import io
-import json
+import re
 from collections.abc import Iterable, Iterator
-from typing import Any
 
-from ctxdb.read.decoding import flaw, lines
+from ctxdb.read.decoding import flaw, lines, opening
 from ctxdb.read.document import Document, Problem, ReadOptions
+from ctxdb.read.formats import json
 from ctxdb.read.origin import Origin
 from ctxdb.read.records import Row, read_rows
 
-_DECODER = json.JSONDecoder(strict=False)  # tabs are often left unescaped
+_PLAIN_JSON = re.compile(r"\s*(?:\[\s*\{|\{[ \t\r]*\n)")
 
 
 def read(stream: io.BufferedReader, origin: Origin, options: ReadOptions) -> Iterator[Document | Problem]:
-    return read_rows(rows(lines(stream, options.encoding), origin), origin, options)
+    if _PLAIN_JSON.match(opening(stream, options.encoding)):
+        return json.read(stream, origin, options)
+    return read_rows(_rows(lines(stream, options.encoding), origin), origin, options)
 
 
-def rows(text: Iterable[str], origin: Origin) -> Iterator[Row | Problem]:
+def _rows(text: Iterable[str], origin: Origin) -> Iterator[Row | Problem]:
     for number, line in enumerate(text, 1):
         if message := flaw(line):
             yield origin.problem(message, number)
-        elif line.strip():
+        elif line := line.strip().removesuffix(","):
             try:
-                yield as_row(_DECODER.decode(line), number, origin)
+                value = json.DECODER.decode(line)
             except (ValueError, RecursionError) as error:
-                cause = getattr(error, "msg", "too large or too deep").removesuffix(" at")
-                yield origin.problem(f"it is not JSON ({cause}); it may be cut short. Mend the line.", number)
-
-
-def as_row(value: Any, line: int | None, origin: Origin) -> Row | Problem:
-    if isinstance(value, dict):
-        return line, value
-    if isinstance(value, str):
-        return line, {"text": value}
-    return origin.problem(f'{json.dumps(value)[:40]} is not a record. Write it as {{"text": "..."}}.', line)
+                yield origin.problem(json.explain(error), number)
+            else:
+                yield json.as_row(value, number, origin)

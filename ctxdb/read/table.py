@@ -1,0 +1,109 @@
+"""Rows of cells, from a CSV file or a sheet, to documents."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from ctxdb.read import fields
+from ctxdb.read.cleaning import mend
+from ctxdb.read.columns import column_typing
+from ctxdb.read.document import Document, Problem, ReadOptions
+from ctxdb.read.origin import Origin
+from ctxdb.read.records import Row, look_ahead, read_rows
+
+Cells = tuple[int, Sequence[Any]]  # a row and its line
+_TITLE_ROWS = 30  # at most, above the header
+_NAME_WORDS = 4  # a cell with more may be data; a survey's questions aside, a column's name is short
+
+
+def read_table(
+    rows: Iterable[Cells | Problem], origin: Origin, options: ReadOptions, *, decimal_comma: bool = False
+) -> Iterator[Document | Problem]:
+    """Rows above the header are a title. Without a header, columns are "column 1", "column 2" and so on."""
+    filled = (row for row in rows if isinstance(row, Problem) or _filled(row[1]))
+    sample, rows = look_ahead(filled, lambda row: row[1])
+    start, header = _header(sample, options)
+    body = [cells for line, cells in sample if line >= start and not _same(cells, header)]
+    names = _names(header, len(header) or Counter(map(len, body) if body else [1]).most_common(1)[0][0])
+    typings = {
+        name: column_typing(
+            name, [row[index] for row in body if index < len(row)], decimal_comma=decimal_comma
+        )
+        for index, name in enumerate(names)
+    }
+
+    def records() -> Iterator[Row | Problem]:
+        for row in rows:
+            if isinstance(row, Problem):
+                yield row
+                continue
+            line, cells = row
+            if line < start or _same(cells, header):  # joined files repeat their header
+                continue
+            if _filled(cells[len(names) :]):
+                yield origin.problem(
+                    f"the row has {len(cells)} cells where the table has {len(names)} columns. "
+                    "Put double quotes around a text that holds the separator.",
+                    line,
+                )
+            else:
+                yield line, dict(zip(names, cells, strict=False))
+
+    return read_rows(records(), origin, options, typing=lambda name, cell: typings[name](cell))
+
+
+def is_names(cells: Sequence[Any]) -> bool:
+    """Whether the row could be a header: it has a name, and nothing that reads as a sentence."""
+    texts = [_name(cell) for cell in cells]
+    return any(any(map(str.isalpha, text)) for text in texts) and not any(map(_is_sentence, texts))
+
+
+def _is_sentence(text: str) -> bool:
+    return len(text.split(None, _NAME_WORDS)) > _NAME_WORDS and not text.endswith(("?", ":", ")"))
+
+
+def _header(sample: Sequence[Cells], options: ReadOptions) -> tuple[int, Sequence[Any]]:
+    """The line at which the table starts, and its header if it has one."""
+    top = sample[:_TITLE_ROWS]
+    counts = sorted(_filled(cells) for _, cells in sample)
+    usual = counts[len(counts) // 2] if counts else 0
+    for line, cells in top:
+        if fields.matching(options.text_field or "text", [_name(cell) for cell in cells]):
+            return line, cells
+    for place, (line, cells) in enumerate(top):
+        # A header names most columns; pandas leaves the first unnamed.
+        if _filled(cells) >= min(usual, 2) and (_filled(cells) > usual / 2 or not _name(cells[0])):
+            named = is_names(cells) or _unlike(cells, [row for _, row in sample[place + 1 :]])
+            return line, cells if named else ()
+        if len(cells) == 2 and not _name(cells[0]) and is_names(cells):
+            return line, cells
+    return 0, ()
+
+
+def _unlike(cells: Sequence[Any], below: Sequence[Sequence[Any]]) -> bool:
+    """Whether the row has a word above a column of numbers or dates."""
+    for index, cell in enumerate(cells):
+        column = [text for row in below if index < len(row) and (text := _name(row[index]))]
+        if column and _name(cell)[:1].isalpha() and all(text[0].isdigit() for text in column):
+            return True
+    return False
+
+
+def _names(header: Sequence[Any], width: int) -> list[str]:
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header or [None] * width, 1):
+        name = _name(cell) or f"column {number}"
+        names[f"{name} {number}" if name in names else name] = None
+    return list(names)
+
+
+def _name(cell: Any) -> str:
+    return "" if cell is None else " ".join(mend(str(cell)[:500]).split())
+
+
+def _filled(cells: Sequence[Any]) -> int:
+    return sum(cell is not None and not (isinstance(cell, str) and not cell.strip()) for cell in cells)
+
+
+def _same(cells: Sequence[Any], header: Sequence[Any]) -> bool:
+    return list(cells) == list(header)
