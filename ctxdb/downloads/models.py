@@ -2,7 +2,6 @@
 
 import re
 from functools import partial
-from importlib import metadata
 from pathlib import Path
 
 from ctxdb.downloads.cache import Download, cache_folder, provide
@@ -35,11 +34,15 @@ def _download(name: str) -> Download:
 
 
 def _is_present(name: str) -> bool:
+    from importlib import metadata
+
     return Path(name, "config.cfg").is_file() or name in metadata.entry_points(group="spacy_models").names
 
 
 def _series() -> str:
     """A model works with the spaCy of the same major and minor version."""
+    from importlib import metadata
+
     return ".".join(metadata.version("spacy").split(".")[:2])
 
 

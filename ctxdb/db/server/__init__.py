@@ -8,7 +8,7 @@ from pathlib import Path
 from ctxdb.db.server import process
 from ctxdb.db.server.address import Answer, address_of
 from ctxdb.db.server.home import Home, current_home
-from ctxdb.db.server.process import program
+from ctxdb.db.server.programs import program
 from ctxdb.downloads.cache import exclusively
 from ctxdb.errors import DatabaseError
 from ctxdb.notes import note
@@ -53,9 +53,8 @@ def stop() -> bool:
             return process.free_address(home)
         with exclusively(home.control_lock, waiting_for="starting or stopping the database server"):
             was_alive = process.is_alive(home)
-            if was_alive:
-                process.ask_to_stop(home.pid_file)
-                _wait(home, "Waiting for the database server to finish writing.", until_ready=False)
+            for _ in _while_alive(home, "Waiting for the database server to finish writing."):
+                process.ask_to_stop(home)
             return process.free_address(home) or was_alive
 
 
@@ -77,31 +76,36 @@ def _is_ready(home: Home) -> bool:
 
 
 def _bring_up(home: Home) -> None:
-    if process.is_alive(home):
-        if home.status() == "ready" and address_of(home).ping() is Answer.NONE:
-            # Its socket was deleted, or its home was moved.
-            process.ask_to_stop(home.pid_file)
-        if _wait(home, "Waiting for the database server, which is recovering or finishing earlier work."):
-            return
+    if _settle(home, "Waiting for the database server, which is recovering or finishing earlier work."):
+        return
     if home.pid_file.exists():
         note("The database server was not shut down cleanly. Waiting for its recovery.")
     process.launch(home)
-    if not _wait(home, "Waiting for the database server to start."):
-        raise DatabaseError(
-            f"The embedded server did not start. The end of {home.log} says:\n{home.log_tail()}\n"
-            "Mend that and try again, or use another server with --db URL."
-        )
+    if not _settle(home, "Waiting for the database server to start."):
+        raise home.failure("The embedded server did not start")
 
 
-def _wait(home: Home, message: str, *, until_ready: bool = True) -> bool:
-    """Wait until the server is ready (True) or gone (False). Recovery may take any time, so no limit."""
+def _settle(home: Home, message: str) -> bool:
+    """Wait until the server is ready (True) or gone (False)."""
+    for _ in _while_alive(home, message):
+        if process.is_orphaned(home):
+            process.ask_to_stop(home)
+        elif home.status() == "ready":
+            answer = address_of(home).ping()
+            if answer is Answer.READY:
+                return True
+            if answer is Answer.NONE:  # its socket was deleted, or its home was moved
+                process.ask_to_stop(home)
+    return False
+
+
+def _while_alive(home: Home, message: str) -> Iterator[None]:
+    """Yield now and then while the server lives. Recovery may take any time, so there is no limit."""
     speak_at = time.monotonic() + _QUIET_SECONDS
     pause = _POLL_SECONDS
     while process.is_alive(home):
-        if until_ready and home.status() == "ready" and address_of(home).ping() is Answer.READY:
-            return True
+        yield
         if time.monotonic() > speak_at:
             note(f"{message} Its log is {home.log}.")
             speak_at, pause = float("inf"), 10 * _POLL_SECONDS
         time.sleep(pause)
-    return False

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import platformdirs
 
+from ctxdb.errors import DatabaseError
+
 
 class Home(NamedTuple):
     """The folder that holds one server's data."""
@@ -38,8 +40,13 @@ class Home(NamedTuple):
         """What the server last said of itself: starting, ready, stopping or nothing."""
         return line_of(self.pid_file, 8)
 
-    def log_tail(self) -> str:
-        return "\n".join(self.log.read_text(encoding="utf-8", errors="replace").splitlines()[-6:])
+    def failure(self, what: str) -> DatabaseError:
+        """An error that quotes the end of the log."""
+        tail = "\n".join(self.log.read_text(encoding="utf-8", errors="replace").splitlines()[-6:])
+        return DatabaseError(
+            f"{what}. The end of {self.log} says:\n{tail}\n"
+            "Mend that and try again, or use another server with --db URL."
+        )
 
 
 def current_home() -> Home:

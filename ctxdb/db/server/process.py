@@ -1,41 +1,24 @@
-"""Making the embedded server's data folder, and launching and signalling its processes."""
+"""Launching the embedded server's processes, and finding and signalling them."""
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ctxdb.db.server import settings
-from ctxdb.db.server.address import ROLE, SPARE_USER_IDS, Answer, address_of
+from ctxdb.db.server import data, settings
+from ctxdb.db.server.address import Answer, address_of
 from ctxdb.db.server.home import Home, line_of
-from ctxdb.downloads.cache import is_root, others_can_reach
-from ctxdb.downloads.postgresql import MAJOR_VERSION, postgres
-from ctxdb.errors import DatabaseError
+from ctxdb.db.server.programs import program, run
 
 if sys.platform != "win32":
     import fcntl
-    import pwd
 
-_SETTINGS_FILE = "ctxdb.conf"
 _LOG_LIMIT = 10_000_000
-
-
-def program(name: str) -> Path:
-    """One of PostgreSQL's programs, such as psql or pg_dump; downloaded on first use."""
-    path = postgres() / (f"{name}.exe" if os.name == "nt" else name)
-    if not path.is_file():
-        raise DatabaseError(
-            f"There is no program {name!r} in {path.parent}. If there should be, the download is damaged: "
-            f"delete the folder postgresql-{MAJOR_VERSION} and try again."
-        )
-    return path
 
 
 def is_alive(home: Home) -> bool:
@@ -46,76 +29,89 @@ def is_alive(home: Home) -> bool:
     if not home.server_lock.exists():
         return False
     if sys.platform == "win32":
-        import psutil
-
-        return (pid := line_of(home.pid_file, 1)).isdigit() and _is_postgres(psutil, int(pid))
+        return _named_in(home.pid_file) is not None
     with home.server_lock.open("rb") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
         except BlockingIOError:
-            return home.data.exists()
+            # The data may have been deleted, or replaced by a backup, under a running server.
+            return home.data.exists() and lock.read() in (b"", _identity(home.data))
     return False
+
+
+def is_orphaned(home: Home) -> bool:
+    """Whether the main process, which the pid file names, has died."""
+    return line_of(home.pid_file, 1).isdigit() and _named_in(home.pid_file) is None
 
 
 def launch(home: Home) -> None:
     """Set a server going, in a home where none is alive."""
     program("postgres")
-    owner = _server_user(home)
+    owner = data.server_user(home)
     free_address(home)
     listening = address_of(home).claim(owner)
-    if not home.data.exists():
-        _initialise(home)
-    _check_version(home)
-    (home.data / _SETTINGS_FILE).write_text(settings.as_file(settings.machine_settings() | listening))
-    (home.data / _SETTINGS_FILE).chmod(0o644)
-    if owner is not None and home.data.stat().st_uid != owner:
-        _hand_over(home.data, owner)
-    home.data.chmod(0o700)
+    data.prepare(home, owner, settings.machine_settings() | listening)
     home.pid_file.unlink(missing_ok=True)
     if home.log.exists() and home.log.stat().st_size > _LOG_LIMIT:
         home.log.replace(home.log.with_suffix(".log.old"))
     # On Windows only the pid file shows that the server lives, so pg_ctl has to wait for it.
     wait = "--wait" if os.name == "nt" else "--no-wait"
     with _server_lock(home) as inherited:
-        _run(home, ["pg_ctl", "start", "--silent", wait], data=home.data, user=owner, **inherited)
+        run(home, ["pg_ctl", "start", "--silent", wait], data=home.data, user=owner, **inherited)
 
 
-def ask_to_stop(pid_file: Path) -> None:
-    """Begin a fast shutdown: connections are ended and the data is written."""
+def ask_to_stop(home: Home) -> None:
+    """Begin a fast shutdown, or end the processes that a killed server left at work."""
     import psutil
 
-    pid = line_of(pid_file, 1)
-    if not (pid.isdigit() and _is_postgres(psutil, int(pid))):
+    if main := _named_in(home.pid_file):
+        _interrupt(main)
         return
-    if sys.platform == "win32":
-        subprocess.run([program("pg_ctl"), "kill", "INT", pid], check=False)
-    else:
-        with suppress(ProcessLookupError):
-            os.kill(int(pid), signal.SIGINT)
+    for found in psutil.process_iter(["name", "cwd"]):
+        if (found.info["name"] or "").startswith("postgres") and found.info["cwd"] == str(home.data):
+            with suppress(psutil.NoSuchProcess):
+                found.terminate()
 
 
 def free_address(home: Home) -> bool:
     """Stop the server, if any, that a deleted or replaced home left at this address."""
-    import psutil
-
     address = address_of(home)
-    answered = address.ping() is not Answer.NONE
-    if answered:
-        pid = line_of(address.pid_file, 1)
-        ask_to_stop(address.pid_file)
+    left = _named_in(address.pid_file) if address.ping() is not Answer.NONE else None
+    if left:
+        _interrupt(left)
         # Its last act is to delete the socket, which must not be its successor's.
-        while pid.isdigit() and _is_postgres(psutil, int(pid)):
+        while _is_postgres(left):
             time.sleep(0.02)
     address.release()
-    return answered
+    return left is not None
 
 
-def _is_postgres(psutil: Any, pid: int) -> bool:
+def _interrupt(pid: int) -> None:
+    if sys.platform == "win32":
+        subprocess.run([program("pg_ctl"), "kill", "INT", str(pid)], check=False)
+    else:
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGINT)
+
+
+def _named_in(pid_file: Path) -> int | None:
+    """The number of the living server process that a pid file names."""
+    pid = line_of(pid_file, 1)
+    return int(pid) if pid.isdigit() and _is_postgres(int(pid)) else None
+
+
+def _is_postgres(pid: int) -> bool:
+    import psutil
+
     try:
         found = psutil.Process(pid)
         return found.name().startswith("postgres") and found.status() != psutil.STATUS_ZOMBIE
     except psutil.Error:
         return False
+
+
+def _identity(folder: Path) -> bytes:
+    return str(folder.stat().st_ino).encode()
 
 
 @contextmanager
@@ -128,91 +124,5 @@ def _server_lock(home: Home) -> Iterator[dict[str, Any]]:
     else:
         with home.server_lock.open("wb") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
+            os.write(lock.fileno(), _identity(home.data))
             yield {"pass_fds": [lock.fileno()], "start_new_session": True}
-
-
-def _server_user(home: Home) -> int | None:
-    """The user that root's server runs as; None for everybody else, who runs it as themselves."""
-    if not is_root():
-        return None
-    if home.data.exists() and (owner := home.data.stat().st_uid) != 0:
-        if owner not in SPARE_USER_IDS:
-            raise DatabaseError(
-                f"{home.data} belongs to user {owner}. Run ctxdb as that user, or set CTXDB_HOME to "
-                "another folder."
-            )
-        return owner
-    taken = {account.pw_uid for account in pwd.getpwall()}
-    return min(SPARE_USER_IDS, key=lambda number: number in taken)
-
-
-def _initialise(home: Home) -> None:
-    for interrupted in home.folder.glob("pgdata.partial-*"):
-        shutil.rmtree(interrupted, ignore_errors=True)
-    fresh = Path(tempfile.mkdtemp(prefix="pgdata.partial-", dir=home.folder))
-    # initdb, unlike the server, insists on a user with a name.
-    user = pwd.getpwnam("nobody").pw_uid if is_root() else None
-    options = [f"--username={ROLE}", "--encoding=UTF8", "--locale=C", "--no-instructions"]
-    try:
-        if user is not None:
-            _hand_over(fresh, user)
-        _run(home, ["initdb", *options, *address_of(home).initdb_options], data=fresh, user=user)
-        if user is not None:
-            _hand_over(fresh, 0)
-        with (fresh / "postgresql.conf").open("a") as configuration:
-            configuration.write(f"include '{_SETTINGS_FILE}'\n")
-            configuration.flush()
-            os.fsync(configuration.fileno())
-        fresh.rename(home.data)
-    finally:
-        shutil.rmtree(fresh, ignore_errors=True)
-
-
-def _check_version(home: Home) -> None:
-    version = line_of(home.data / "PG_VERSION", 1)
-    if version != MAJOR_VERSION:
-        holds = f"the data of PostgreSQL {version}" if version else "no PostgreSQL data"
-        raise DatabaseError(
-            f"{home.data} holds {holds}, and this ctxdb runs PostgreSQL {MAJOR_VERSION}. It was left as it "
-            "is. Use the program that made it, or set CTXDB_HOME to another folder."
-        )
-
-
-def _hand_over(folder: Path, user: int) -> None:
-    # The folder itself comes last, as its owner shows that all of it was done.
-    for path in (*folder.rglob("*"), folder):
-        os.chown(path, user, user, follow_symlinks=False)
-
-
-def _run(home: Home, command: list[str], *, data: Path, user: int | None, **options: Any) -> None:
-    """Run a PostgreSQL program on a data folder, with its output in the log."""
-    # The user's own PGPORT, PGOPTIONS and so on are meant for other servers.
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("PG")}
-    environment |= {"PGDATA": str(data), "LC_ALL": "C"}
-    if user is not None:
-        options |= {"user": user, "group": user, "extra_groups": []}
-        if not others_can_reach(data.parent):
-            if sys.platform != "linux":
-                raise DatabaseError(
-                    f"PostgreSQL does not run as root, and no other user can reach {home.folder}. Run ctxdb "
-                    "as an ordinary user, or set CTXDB_HOME to a folder that others may pass through."
-                )
-            # The child enters the folder while it is still root; this name for it skips the closed parents.
-            environment["PGDATA"] = "/proc/self/cwd"
-    home.log.touch(mode=0o600)
-    with home.log.open("ab") as log:
-        done = subprocess.run(
-            [program(command[0]), *command[1:]],
-            cwd=data,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            check=False,
-            **options,
-        )
-    if done.returncode:
-        raise DatabaseError(
-            f"PostgreSQL's {command[0]} failed. The end of {home.log} says:\n{home.log_tail()}\n"
-            "Mend that and try again, or use another server with --db URL."
-        )

@@ -43,5 +43,8 @@ def read_semeval2013_wsi(data: Path) -> list[LabelledUse]:
 
 def _label(line: str) -> tuple[str, str, dict[str, int]]:
     item, instance, first, *others = line.split()
-    weighted = (entry.rsplit("/", 1) for entry in (first, *others))
-    return item, instance, {sense: int(weight) for sense, weight in weighted}
+    senses: dict[str, int] = {}
+    for entry in first, *others:
+        sense, weight = entry.rsplit("/", 1)
+        senses[sense] = max(int(weight), senses.get(sense, 0))  # some lines list one sense twice
+    return item, instance, senses

@@ -15,6 +15,7 @@ _ENTRY = re.compile(r"(.*?) (\d+)(?:;|$)")
 _ITEM = re.compile(r"(.+?\.[a-zA-Z])(?:\.([a-z]))?")
 # The XML is ill-formed, so no XML parser reads it.
 _CONTEXT = re.compile(r'<instance id="(\d+)">\s*<context>(.*?)</context>', re.DOTALL)
+_REFERENCE = re.compile(r"&(#\d+|amp|lt|gt|quot|apos|nbsp) ?;")
 _PROPER_NAME_MARK = "pn"
 
 
@@ -49,7 +50,9 @@ def read_ls07(data: Path, *, ranking: bool = True) -> list[Substitution]:
         folder / "lst.gold.candidates",
         ranking=ranking,
     )
-    return [each._replace(tokens=_recase(each.tokens, cased.get(each.id, ()))) for each in instances]
+    return [
+        _unescape(each._replace(tokens=_recase(each.tokens, cased.get(each.id, ())))) for each in instances
+    ]
 
 
 def read_coinco(data: Path, *, ranking: bool = True) -> list[Substitution]:
@@ -114,6 +117,16 @@ def _candidates(line: str) -> tuple[str, set[str]]:
 
 def _is_one_word(word: str) -> bool:
     return bool(word) and " " not in word and "-" not in word
+
+
+def _unescape(instance: Substitution) -> Substitution:
+    """Turn character references into characters, also those that the tokeniser cut in two: `&#8221 ;`."""
+
+    def mend(tokens: tuple[str, ...]) -> list[str]:
+        return _REFERENCE.sub(lambda found: html.unescape(f"&{found[1]};"), " ".join(tokens)).split()
+
+    before, rest = mend(instance.tokens[: instance.target]), mend(instance.tokens[instance.target :])
+    return instance._replace(tokens=(*before, *rest), target=len(before))
 
 
 def _recase(tokens: tuple[str, ...], original: tuple[str, ...]) -> tuple[str, ...]:
