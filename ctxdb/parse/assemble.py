@@ -10,6 +10,8 @@ from ctxdb.parse.parsed import Ints, Lexeme, Parsed
 Words = tuple[Sequence[str], Sequence[bool]]  # forms, and whether a space follows each
 T = TypeVar("T")
 
+LONGEST_CHUNK = 1000  # characters without a space; spaCy's pattern for addresses is quadratic
+
 _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])  # U+3000 is the last space
 
 
@@ -30,6 +32,10 @@ class Piece(NamedTuple):
     text: str
     origin: int
     offset: int
+
+
+def cut_chunk(chunk: str) -> list[str]:
+    return [chunk[at : at + LONGEST_CHUNK] for at in range(0, len(chunk), LONGEST_CHUNK)]
 
 
 def bounds_of(lengths: Any) -> Ints:

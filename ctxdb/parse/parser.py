@@ -133,15 +133,15 @@ def _load_engine(model: str) -> Engine:
         if found := store.read(file):
             return ArrayEngine(*found)
 
-    from ctxdb.parse.stock import StockEngine, load_pipeline, name_of
+    from ctxdb.parse.stock import StockEngine, load_pipeline
 
     nlp = load_pipeline(model, source)
     if model == DEFAULT_MODEL:
         from ctxdb.parse.arrays import export
 
         if export.fits(nlp):
-            rules = export.rules(nlp) | {"name": name_of(nlp)}
+            rules = export.rules(nlp)
             found = rules, export.weights(nlp, rules["labels"])
             store.write(file, found)
             return ArrayEngine(*found)
-    return StockEngine(nlp)
+    return StockEngine(nlp, reload=lambda: load_pipeline(model, source))

@@ -1,6 +1,7 @@
 """Parse with any spaCy pipeline, and read `Doc`s that are already parsed."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import spacy
@@ -8,8 +9,14 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 
 from ctxdb.errors import CtxdbError, InputError
-from ctxdb.parse.assemble import Analysis, Assembler, Words
+from ctxdb.parse.assemble import LONGEST_CHUNK, Analysis, Assembler, Words, cut_chunk
 from ctxdb.parse.parsed import Lexeme, Parsed
+
+MOST_STRINGS = 1_000_000  # spaCy keeps every string that it has seen
+
+# Each affix that spaCy strips costs a search of the whole chunk, so long runs of signs are cut too.
+_TOO_LONG = re.compile(rf"(?<!\S)\S{{{LONGEST_CHUNK + 1},}}")
+_SIGNS = re.compile(r"(?:[^\w\s]|_){100}(?=[^\w\s]|_)")
 
 
 def load_pipeline(model: str, source: str) -> Language:
@@ -33,13 +40,14 @@ def name_of(nlp: Language) -> str:
 
 
 class StockEngine:
-    def __init__(self, nlp: Language) -> None:
-        self._nlp = nlp
+    def __init__(self, nlp: Language, *, reload: Callable[[], Language]) -> None:
+        self._nlp, self._reload = nlp, reload
+        self._own_strings = len(nlp.vocab.strings)
         self.name = name_of(nlp)
         self.language = str(nlp.lang)
 
     def analyse(self, texts: Sequence[str]) -> Analysis:
-        return self._run([" ".join(text.split()) for text in texts])
+        return self._run(map(_spaced, texts))
 
     def analyse_words(self, sentences: Sequence[Words]) -> Analysis:
         return self._run(
@@ -48,11 +56,24 @@ class StockEngine:
         )
 
     def _run(self, texts: Iterable[str | Doc]) -> Analysis:
-        return _analysis([token for token in doc if not token.is_space] for doc in self._nlp.pipe(texts))
+        if len(self._nlp.vocab.strings) > self._own_strings + MOST_STRINGS:
+            self._nlp = self._reload()
+        docs = self._nlp.pipe(texts, batch_size=32)
+        return _analysis(map(_visible, docs))
+
+
+def _spaced(text: str) -> str:
+    text = _TOO_LONG.sub(lambda chunk: " ".join(cut_chunk(chunk.group())), " ".join(text.split()))
+    return _SIGNS.sub(r"\g<0> ", text)
+
+
+def _visible(tokens: Iterable[Token]) -> list[Token]:
+    # Not `is_space`, which a Doc read into a bare Vocab never has.
+    return [token for token in tokens if not token.text.isspace()]
 
 
 def _heads(tokens: list[Token]) -> list[int]:
-    """Each token's nearest ancestor among the tokens. Of those under a dropped root, the first replaces it."""
+    """Each token's nearest ancestor among the tokens. A dropped root's first dependent replaces it."""
     places = {token.i: place for place, token in enumerate(tokens)}
     heads, heirs = [], dict[int, int]()
     for place, token in enumerate(tokens):
@@ -82,14 +103,14 @@ def from_docs(docs: Sequence[Doc]) -> Parsed:
     """The sentences of parsed `Doc`s. Whitespace tokens are dropped and their dependents re-attached."""
     assembler = Assembler()
     for origin, doc in enumerate(docs):
-        if all(token.is_space for token in doc):
+        if not _visible(doc):
             continue
         if not doc.has_annotation("DEP"):
             raise InputError(
                 f"The Doc that starts {doc[:8].text!r} has no dependencies: its pipeline had no parser. "
                 "Parse it first, or give its text instead."
             )
-        runs = [run for sentence in doc.sents if (run := [t for t in sentence if not t.is_space])]
+        runs = [run for sentence in doc.sents if (run := _visible(sentence))]
         text = doc.text
         assembler.add_sentences(
             _analysis(runs),

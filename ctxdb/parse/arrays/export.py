@@ -14,6 +14,7 @@ from spacy.tokenizer import Tokenizer
 from ctxdb.parse.arrays.encoder import PIECES, WIDTH
 from ctxdb.parse.arrays.simd import LANES
 from ctxdb.parse.arrays.transitions import ACTIONS, HIDDEN, MOVES, NONE, SLOTS, TAGS
+from ctxdb.parse.stock import name_of
 
 Array = NDArray[Any]
 
@@ -31,7 +32,7 @@ def _layers(nlp: Language, parameter: str) -> list[Any]:
 
 def fits(nlp: Language) -> bool:
     """Whether the pipeline has the layers and the kinds of rule that the array parser implements."""
-    if nlp.lang != "en" or nlp.pipe_names != _PIPELINE:
+    if not name_of(nlp).startswith("en_core_web_sm 3.8.") or nlp.pipe_names != _PIPELINE:
         return False
     parts = nlp.config["components"]
     ruler: Any = nlp.get_pipe("attribute_ruler")
@@ -122,6 +123,7 @@ def rules(nlp: Language) -> dict[str, Any]:
     norms.update(nlp.vocab.lookups.get_table("lexeme_norm", {}).items())
     lemmas = pipes["lemmatizer"].lookups
     return {
+        "name": name_of(nlp),
         "tags": list(pipes["tagger"].labels),
         "labels": sorted({label for a in _actions(nlp) for label in (a[2:] or "ROOT").split("||")}),
         "symbols": dict(IDS),

@@ -35,7 +35,9 @@ def _is_base_form(pos: str, morphology: str) -> bool:
 class Lemmatizer:
     def __init__(self, rules: dict[str, Any]) -> None:
         self._tags = rules["tags"]
-        self._tables = {pos: (set(index), *rest) for pos, (index, *rest) in rules["lemmas"].items()}
+        self._tables: dict[str, Any] = {
+            pos: (set(index), *rest) for pos, (index, *rest) in rules["lemmas"].items()
+        }
         found = [
             (pattern, rule["index"] % len(pattern), rule["attrs"])
             for rule in rules["attributes"]
@@ -60,7 +62,7 @@ class Lemmatizer:
         self._label_signals = np.array([met & self._low for met in by_label])
 
         words = [token["LOWER"] for token in self._tokens if "LOWER" in token]
-        sets = [word if isinstance(word, dict) else {"IN": [word]} for word in words]
+        sets: list[Any] = [word if isinstance(word, dict) else {"IN": [word]} for word in words]
         self._named = {word for s in sets for word in s.get("IN", []) + s.get("NOT_IN", [])}
         self._matched = re.compile("|".join(s["REGEX"] for s in sets if "REGEX" in s) or "$^").search
         self._by_word = cache(lambda word: _meeting(self._tokens, "LOWER", word))

@@ -24,7 +24,10 @@ _INDEX = ir.IntType(32)
 
 
 def kernel(function: Callable[..., Any]) -> Any:
-    """Compile a function; numba keeps the result beside the source or else in the user's cache."""
+    """Compile a function; numba keeps the result beside the source or else in the user's cache.
+
+    numba notices a change only in the function's own file: after editing this one, delete the `.nbi` files.
+    """
     try:
         return njit(cache=True, nogil=True, error_model="numpy")(function)
     except RuntimeError:  # neither place can be written to
@@ -114,7 +117,7 @@ def _reduction(combine: Callable[..., Any]) -> Any:
 
 
 def _define(symbol: Callable[..., Any], instruction: Callable[..., Any]) -> None:
-    apply = intrinsic(
+    apply: Any = intrinsic(
         lambda _, a, b: _operation(_vector, lambda _, builder, x, y: instruction(builder, x, y), a, b)
     )
     overload(symbol)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == _vector else None)

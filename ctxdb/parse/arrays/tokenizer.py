@@ -4,9 +4,10 @@ import re
 from functools import cached_property
 from typing import Any
 
+from ctxdb.parse.assemble import LONGEST_CHUNK, cut_chunk
+
 Token = tuple[str, str]  # the form, and its norm where a special case gives one
 
-LONGEST_CHUNK = 1000  # the pattern for addresses is quadratic, so longer chunks are cut first
 _LONGEST_SUFFIX = 8  # apart from a run of full stops
 
 # A word or number with everyday punctuation: most new chunks, and they need none of the slow patterns.
@@ -42,8 +43,7 @@ class Tokenizer:
         if chunk in self._specials:
             return self._specials[chunk]
         if len(chunk) > LONGEST_CHUNK:
-            cuts = range(0, len(chunk), LONGEST_CHUNK)
-            return [token for at in cuts for token in self.split(chunk[at : at + LONGEST_CHUNK])]
+            return [token for part in cut_chunk(chunk) for token in self.split(part)]
         if chunk.isalpha() and chunk.isascii():
             return [(chunk, "")]
         if everyday := _EVERYDAY(chunk):
@@ -78,12 +78,11 @@ class Tokenizer:
         if rest in self._specials:
             return self._specials[rest]
         forms, start = [], 0
-        if not rest.isalnum() or not rest.isascii():
-            if "." not in rest or not self._url.match(rest):
-                for infix in self._infix.finditer(rest):
-                    if infix.start():
-                        forms += [rest[start : infix.start()], infix.group()]
-                        start = infix.end()
+        if not (rest.isalnum() and rest.isascii()) and not ("." in rest and self._url.match(rest)):
+            for infix in self._infix.finditer(rest):
+                if infix.start():
+                    forms += [rest[start : infix.start()], infix.group()]
+                    start = infix.end()
         return [(form, "") for form in (*forms, rest[start:]) if form]
 
     def _rejoin(self, tokens: list[Token]) -> list[Token]:

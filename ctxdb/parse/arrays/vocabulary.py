@@ -117,7 +117,7 @@ class Vocabulary:
             )
         forms, given, spaced = zip(*self._types[start:], strict=True)
         lowers = [form.lower() for form in forms]
-        usual = map(self._norms.get, self._ids(forms), lowers)
+        usual: Any = map(self._norms.get, self._ids(forms), lowers)
         keys = np.zeros((end - start, 6), np.uint64)  # the last, IS_SPACE, is never set
         keys[:, 0] = self._ids([norm or other for norm, other in zip(given, usual, strict=True)])
         keys[:, 1] = self._ids([form[0] for form in forms])
