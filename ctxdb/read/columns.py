@@ -1,7 +1,8 @@
 """The numbers and dates in a table's text cells, told a column at a time."""
 
 import re
-from collections.abc import Callable, Sequence
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -12,6 +13,9 @@ from ctxdb.read.metadata import jsonable, typed
 Reading = Callable[[str], Any]  # gives None for a cell that it cannot read
 _MISSING = frozenset(("", "-", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"))
 _SHARE = 0.6  # of a column's cells that must be numbers, or dates
+_LONGEST = 40  # characters of a number or a date
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[., '’]\d{3})+")
+_EXPONENT = re.compile(r"-?\d(?:\.\d+)?[Ee][-+]\d{1,2}")
 _CODE = re.compile(r"0\d+")
 _TIME = re.compile(r"(.+?),?[ T](\d{1,2}):(\d\d)(?::(\d\d))?(?: ?([AP])M)?", re.IGNORECASE)
 _DATES = (
@@ -22,11 +26,22 @@ _DATES = (
 )
 
 
-def column_typing(name: str, sample: Sequence[Any], *, decimal_comma: bool) -> Callable[[Any], Any]:
+def decimal_marks(cells: Iterable[Any], separator: str | None) -> str:
+    """What may be the table's decimal mark: one cell such as 2,5 tells for all its columns."""
+    short = {cell.strip() for cell in cells if isinstance(cell, str) and len(cell) <= _LONGEST}
+    readable = [[mark for mark in ".," if _number(mark, cell) is not None] for cell in short]
+    shown = {marks[0] for marks in readable if len(marks) == 1}
+    if len(shown) == 1:
+        return shown.pop()
+    # Spreadsheets put commas between cells only where the decimal mark is a point.
+    return "." if separator == "," and not shown else ".,"
+
+
+def column_typing(name: str, sample: Sequence[Any], *, marks: str) -> Callable[[Any], Any]:
     """A function from a cell to the value to store. A column that can be read in two ways stays text."""
     cells = [cell.strip() for cell in sample if isinstance(cell, str)]
     cells = [cell for cell in dict.fromkeys(cells) if cell.lower() not in _MISSING]
-    reading = _reading(name, cells, decimal_comma) if cells else _plain_number
+    reading = _reading(name, cells, marks) if cells else partial(_number, marks[0])
 
     def convert(cell: Any) -> Any:
         if not isinstance(cell, str):
@@ -40,13 +55,11 @@ def column_typing(name: str, sample: Sequence[Any], *, decimal_comma: bool) -> C
     return convert
 
 
-def _reading(name: str, cells: list[str], decimal_comma: bool) -> Reading | None:
-    numeric = [cell for cell in cells if len(cell) <= 40 and any(map(str.isdigit, cell))]
+def _reading(name: str, cells: list[str], marks: str) -> Reading | None:
+    numeric = [cell for cell in cells if len(cell) <= _LONGEST and any(map(str.isdigit, cell))]
     if len(numeric) < _SHARE * len(cells) or any(map(_CODE.fullmatch, cells)):
         return None
-    if not decimal_comma and all(_plain_number(cell) is not None for cell in numeric):
-        return _plain_number
-    numbers = [partial(_number, ".", ","), partial(_number, ",", ".")]
+    numbers = [partial(_number, mark) for mark in marks]
     dates = [partial(_date, formats) for formats in _DATES]
     for readings in (numbers, dates):
         results = [[reading(cell) for cell in numeric] for reading in readings]
@@ -65,20 +78,22 @@ def _reading(name: str, cells: list[str], decimal_comma: bool) -> Reading | None
     return None
 
 
-def _plain_number(cell: str) -> int | float | None:
-    value = typed(cell)
+def _number(mark: str, cell: str) -> int | float | None:
+    if len(cell) > _LONGEST:
+        return None
+    cell = unicodedata.normalize("NFKC", cell).replace("−", "-").removeprefix("+")
+    whole, found, fraction = cell.partition(mark)
+    if _GROUPED.fullmatch(whole):
+        whole = re.sub(r"[^-\d]", "", whole)
+    elif "." in whole:
+        return None
+    cell = f"{whole}.{fraction}" if found else whole
+    value = jsonable(float(cell)) if _EXPONENT.fullmatch(cell) else typed(cell)
     return None if isinstance(value, str) else value
 
 
-def _number(point: str, separator: str, cell: str) -> int | float | None:
-    whole, found, fraction = cell.replace("−", "-").removeprefix("+").partition(point)
-    if re.fullmatch(rf"-?[1-9]\d{{0,2}}(?:[{separator}\s'’]\d{{3}})+", whole):
-        whole = re.sub(r"[^-\d]", "", whole)
-    return _plain_number(f"{whole}.{fraction}" if found else whole)
-
-
 def _date(formats: Sequence[str], cell: str) -> str | None:
-    timed = _TIME.fullmatch(cell) if len(cell) <= 40 else None
+    timed = _TIME.fullmatch(cell) if len(cell) <= _LONGEST else None
     for pattern in formats:
         try:
             moment = datetime.strptime(timed[1] if timed else cell, pattern)

@@ -33,7 +33,7 @@ class ExpansionError(InputError):
 
 
 def check_expansion(packed: int, unpacked: int) -> None:
-    if unpacked > limits.FREE_EXPANSION + limits.EXPANSION * packed:
+    if unpacked > max(limits.FREE_EXPANSION, limits.EXPANSION * packed):
         raise ExpansionError
 
 
@@ -59,11 +59,27 @@ class Meter:
 
 def decompressed(stream: io.BufferedReader) -> BinaryIO | None:
     """What a compressed stream holds. Its first bytes decide, as browsers unpack files but keep the name."""
-    head = stream.peek(10)
+    head = stream.peek(HEAD)
     for magic, module in _DECOMPRESSORS.items():
         if head.startswith(magic):
-            return import_module(module).open(stream, "rb")
+            unpack = import_module(module).open
+            _try_out(unpack(io.BytesIO(head), "rb"), len(head))
+            return unpack(stream, "rb")
     return None
+
+
+def _try_out(start: BinaryIO, packed: int) -> None:
+    """Unpacking is far quicker than reading, so a file past the limit is refused before any of it is read."""
+    unpacked = 0
+    while True:
+        try:
+            count = len(start.read(HEAD))
+        except Exception:  # the head ends in mid-stream; real damage is reported when it is read
+            return
+        if not count:
+            return
+        unpacked += count
+        check_expansion(packed, unpacked)
 
 
 def is_archive(stream: io.BufferedReader) -> bool:
@@ -75,6 +91,7 @@ def members(stream: io.BufferedReader) -> Iterator[tuple[str, Callable[[], Any]]
     """The name of each regular file in an archive, and a function that opens it."""
     if stream.peek(4).startswith(_ZIP):
         with seekable(stream) as file, zipfile.ZipFile(file) as archive:
+            _unpacked_size(archive)
             for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
                 if not entry.is_dir():
                     yield entry.filename, partial(_open_zipped, archive, entry)
@@ -83,6 +100,14 @@ def members(stream: io.BufferedReader) -> Iterator[tuple[str, Callable[[], Any]]
             for member in tar:
                 if member.isfile():
                     yield member.name, partial(tar.extractfile, member)
+
+
+def _unpacked_size(archive: zipfile.ZipFile) -> int:
+    """As the archive declares it; zipfile gives no more than that."""
+    entries = archive.infolist()
+    unpacked = sum(entry.file_size for entry in entries)
+    check_expansion(sum(entry.compress_size for entry in entries), unpacked)
+    return unpacked
 
 
 def _open_zipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
@@ -112,9 +137,7 @@ def whole_file(stream: io.BufferedReader) -> Iterator[IO[bytes]]:
         size = file.seek(0, io.SEEK_END)
         if zipped:
             with zipfile.ZipFile(file) as archive:
-                unpacked = sum(entry.file_size for entry in archive.infolist())
-            check_expansion(size, unpacked)
-            size = unpacked
+                size = _unpacked_size(archive)
         if size > limits.WHOLE_FILE:
             raise InputError(f"it holds more than the limit of {limits.WHOLE_FILE:,} bytes. Split it.")
         file.seek(0)

@@ -15,6 +15,8 @@ from ctxdb.read.origin import too_long
 
 HEAD = 1 << 18  # bytes from which a file's encoding and kind are told
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+# Terminal escapes and a NUL amid words do not make a short text binary.
+_STRAY = re.compile(rb"\x1b(?=\[)|\0(?<=[ -~]{2}\0)(?!\0|.\0)")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -62,7 +64,8 @@ def open_text(stream: io.BufferedReader, encoding: str | None) -> TextIO:
 
 
 def encoding_of(stream: io.BufferedReader) -> str:
-    found = chardet.detect(stream.peek(HEAD), max_bytes=HEAD, include_encodings=_ENCODINGS)["encoding"]
+    head = _STRAY.sub(b" ", stream.peek(HEAD))
+    found = chardet.detect(head, max_bytes=HEAD, include_encodings=_ENCODINGS)["encoding"]
     if found is None:
         raise NotTextError
     if found == "Windows-1252":

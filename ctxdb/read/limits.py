@@ -7,8 +7,8 @@ WHOLE_FILE = 2_000_000_000  # bytes, unpacked, of a PDF, Word, EPUB or Excel fil
 NESTING = 100  # levels of a record's fields
 
 # Text compresses some 3 to 20 times, and DEFLATE cannot pass 1,032.
-EXPANSION = 500  # bytes unpacked for each byte on disk...
-FREE_EXPANSION = 200_000_000  # ...beyond this many
+EXPANSION = 500  # bytes unpacked for each byte on disk
+FREE_EXPANSION = 120_000_000  # bytes that a file of any size may unpack to
 CONTAINERS = 6  # archives and compressions inside one another
 
 # Longer files are cut into several documents, so that memory stays bounded.

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import BinaryIO
 
 from ctxdb.errors import InputError, UsageError
+from ctxdb.notes import note
 from ctxdb.read import containers, limits
 from ctxdb.read.decoding import NotTextError, buffered, opening
 from ctxdb.read.document import Document, Ignored, Problem, ReadOptions
@@ -62,10 +63,15 @@ class _Reading:
         self.options, self.meter = options, meter
 
     def outermost(self, stream: BinaryIO, origin: Origin, *, named: bool) -> Iterator[Item]:
+        item = None
         try:
-            yield from self._guarded(buffered(stream, self.meter.packed), origin, named=named, depth=0)
+            for item in self._guarded(buffered(stream, self.meter.packed), origin, named=named, depth=0):
+                yield item
         except containers.ExpansionError as error:
             yield origin.problem(str(error))
+        else:
+            if item is None and named:
+                note(f"{origin.name} holds no text.")
 
     def _guarded(
         self, stream: io.BufferedReader, origin: Origin, *, named: bool, depth: int

@@ -6,7 +6,7 @@ from typing import Any
 
 from ctxdb.read import fields
 from ctxdb.read.cleaning import mend
-from ctxdb.read.columns import column_typing
+from ctxdb.read.columns import column_typing, decimal_marks
 from ctxdb.read.document import Document, Problem, ReadOptions
 from ctxdb.read.origin import Origin
 from ctxdb.read.records import Row, look_ahead, read_rows
@@ -17,7 +17,7 @@ _NAME_WORDS = 4  # a cell with more may be data; a survey's questions aside, a c
 
 
 def read_table(
-    rows: Iterable[Cells | Problem], origin: Origin, options: ReadOptions, *, decimal_comma: bool = False
+    rows: Iterable[Cells | Problem], origin: Origin, options: ReadOptions, *, separator: str | None = None
 ) -> Iterator[Document | Problem]:
     """Rows above the header are a title. Without a header, columns are "column 1", "column 2" and so on."""
     filled = (row for row in rows if isinstance(row, Problem) or _filled(row[1]))
@@ -25,10 +25,9 @@ def read_table(
     start, header = _header(sample, options)
     body = [cells for line, cells in sample if line >= start and not _same(cells, header)]
     names = _names(header, len(header) or Counter(map(len, body) if body else [1]).most_common(1)[0][0])
+    marks = decimal_marks((cell for row in body for cell in row), separator)
     typings = {
-        name: column_typing(
-            name, [row[index] for row in body if index < len(row)], decimal_comma=decimal_comma
-        )
+        name: column_typing(name, [row[index] for row in body if index < len(row)], marks=marks)
         for index, name in enumerate(names)
     }
 

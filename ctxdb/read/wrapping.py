@@ -28,7 +28,7 @@ def unwrap(block: str) -> list[str]:
     prose = stopped[-1] or 10 * sum(stopped) >= len(lines) or _STOP_INSIDE.search(block) is not None
     even = 2 * sum(full) > len(pairs) if prose else all(full) and width >= 50
     # Wrapped prose runs on in lower case somewhere; items that all open with a capital are a list.
-    runs_on = any(after[0].islower() for _, after in pairs) or (stopped[-1] and len(lines) <= 3)
+    runs_on = any(after[0].islower() for _, after in pairs) or (stopped[-1] and all(full))
     wrapped = even and runs_on and width <= _WIDEST and not sentence_per_line
 
     found = [[lines[0]]]

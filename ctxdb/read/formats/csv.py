@@ -29,7 +29,7 @@ def read(
         next(numbered)
     else:
         separator = _separator(start, separators, origin)
-    return read_table(_rows(numbered, separator, origin), origin, options, decimal_comma=separator == ";")
+    return read_table(_rows(numbered, separator, origin), origin, options, separator=separator)
 
 
 def _separator(start: str, separators: str, origin: Origin) -> str:
@@ -64,6 +64,7 @@ def _rows(numbered: Iterator[tuple[int, str]], separator: str, origin: Origin) -
             taken.append(item)
             yield item[1]
 
+    failed_at = 0
     while True:
         try:
             for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
@@ -72,10 +73,13 @@ def _rows(numbered: Iterator[tuple[int, str]], separator: str, origin: Origin) -
                 taken.clear()
             return
         except csv.Error:
-            number, line = taken[0]
-            again.extendleft(reversed(taken[1:]))
+            # Lines that fail together a second time are taken one by one, which keeps the time linear.
+            singly = len(taken) if taken[-1][0] == failed_at else 1
+            failed_at = taken[-1][0]
+            again.extendleft(reversed(taken[singly:]))
+            for number, line in taken[:singly]:
+                yield _loosely_quoted(line, number, separator, origin)
             taken.clear()
-            yield _loosely_quoted(line, number, separator, origin)
 
 
 def _loosely_quoted(line: str, number: int, separator: str, origin: Origin) -> Cells | Problem:

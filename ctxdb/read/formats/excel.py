@@ -76,4 +76,5 @@ def _others(file: IO[bytes]) -> Iterator[Sheet]:
 
     workbook = CalamineWorkbook.from_filelike(file)
     for name in workbook.sheet_names:
-        yield storable(name), workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        yield storable(name), sheet.to_python(skip_empty_area=False)

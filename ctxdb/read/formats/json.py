@@ -118,12 +118,12 @@ class _Scanner:
 
     def _resume(self) -> bool:
         """Go on at the next line that opens a record as the bad one's line did."""
-        mark = f"\n{self._indent}{{"
-        while (found := self._buffer.find(mark, self._at)) < 0:
-            self._move(max(self._at, len(self._buffer) - len(mark)))
+        opens = re.compile(rf"\n{re.escape(self._indent)}[{{\[]")
+        while not (found := opens.search(self._buffer, self._at)):
+            self._move(max(self._at, len(self._buffer) - len(self._indent) - 1))
             if not self._fill():
                 return False
-        self._move(found)
+        self._move(found.start())
         return True
 
     def _move(self, to: int) -> None:

@@ -18,5 +18,6 @@ def read(stream: io.BufferedReader, origin: Origin, options: ReadOptions) -> lis
             "it is locked with a password, or is not a .docx file. Save it as .docx without one."
         )
     with whole_file(stream) as file:
-        page = mammoth.convert_to_html(file, convert_image=lambda image: [], include_embedded_style_map=False)
+        data = io.BytesIO(file.read())  # mammoth takes a file's name for a path; a temporary file has none
+    page = mammoth.convert_to_html(data, convert_image=lambda image: [], include_embedded_style_map=False)
     return origin.whole(prose(LexborHTMLParser(page.value)))
