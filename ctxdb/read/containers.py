@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import IO, Any, BinaryIO
 
 from ctxdb.errors import InputError
@@ -22,6 +23,10 @@ _DECOMPRESSORS = {
     (b"\x28\xb5\x2f\xfd",): "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd",
 }
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+OTHER_DOCUMENT = (
+    "it is an office document that ctxdb does not read, or one with a wrong suffix. "
+    "Save it as .docx, .xlsx, .pdf or .txt."
+)
 
 
 class ExpansionError(InputError):
@@ -87,10 +92,27 @@ def is_archive(stream: io.BufferedReader) -> bool:
     return head.startswith(_ZIP) or head[257:263] in (b"ustar\0", b"ustar ")
 
 
-def members(stream: io.BufferedReader) -> Iterator[tuple[str, Callable[[], Any]]]:
+class MeteredFile(io.FileIO):
+    """A zip file's index is at its end, so it is read in place, not as a stream."""
+
+    def __init__(self, path: Path, meter: Meter) -> None:
+        super().__init__(path)
+        self._meter = meter
+
+    def read(self, size: int | None = -1) -> bytes:
+        data = super().read(size)
+        self._meter.packed(len(data))
+        return data
+
+
+def members(
+    stream: io.BufferedReader, reopen: Callable[[], IO[bytes]] | None
+) -> Iterator[tuple[str, Callable[[], Any]]]:
     """The name of each regular file in an archive, and a function that opens it."""
     if stream.peek(4).startswith(_ZIP):
-        with seekable(stream) as file, zipfile.ZipFile(file) as archive:
+        with reopen() if reopen else seekable(stream) as file, zipfile.ZipFile(file) as archive:
+            if {"mimetype", "[Content_Types].xml"}.intersection(archive.namelist()):
+                raise InputError(OTHER_DOCUMENT)
             _unpacked_size(archive)
             for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
                 if not entry.is_dir():

@@ -3,8 +3,9 @@
 import codecs
 import io
 from collections.abc import Callable, Iterator
+from functools import partial
 from importlib import import_module
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from ctxdb.errors import InputError, UsageError
 from ctxdb.notes import note
@@ -30,8 +31,9 @@ def read_file(
     except OSError as error:
         yield origin.problem(f"{error.strerror}. Check the path and its permissions.")
     else:
+        reopen = partial(containers.MeteredFile, file.path, meter) if stream.seekable() else None
         with stream:
-            yield from _Reading(options, meter).outermost(stream, origin, named=file.named)
+            yield from _Reading(options, meter, reopen).outermost(stream, origin, named=file.named)
     meter.finish()
 
 
@@ -59,8 +61,10 @@ def _check(options: ReadOptions) -> None:
 class _Reading:
     """One file on disk, with all that is packed inside it."""
 
-    def __init__(self, options: ReadOptions, meter: containers.Meter) -> None:
-        self.options, self.meter = options, meter
+    def __init__(
+        self, options: ReadOptions, meter: containers.Meter, reopen: Callable[[], IO[bytes]] | None = None
+    ) -> None:
+        self.options, self.meter, self.reopen = options, meter, reopen
 
     def outermost(self, stream: BinaryIO, origin: Origin, *, named: bool) -> Iterator[Item]:
         item = None
@@ -70,7 +74,7 @@ class _Reading:
         except containers.ExpansionError as error:
             yield origin.problem(str(error))
         else:
-            if item is None and named:
+            if item is None:
                 note(f"{origin.name} holds no text.")
 
     def _guarded(
@@ -109,7 +113,7 @@ class _Reading:
             yield from import_module(f"ctxdb.read.formats.{kind}").read(stream, origin, self.options)
 
     def _members(self, stream: io.BufferedReader, origin: Origin, depth: int) -> Iterator[Item]:
-        for name, open_member in containers.members(stream):
+        for name, open_member in containers.members(stream, None if depth else self.reopen):
             if any(is_litter(part) for part in name.split("/") if part not in (".", "..")):
                 continue
             inner = origin.member(name)
@@ -126,4 +130,6 @@ class _Reading:
     def _sniff(self, stream: io.BufferedReader) -> str:
         if stream.peek(5).startswith(b"%PDF-"):
             return "pdf"
+        if stream.peek(5).startswith(rb"{\rtf"):
+            raise InputError(containers.OTHER_DOCUMENT)
         return kind_of_opening(opening(stream, self.options.encoding))

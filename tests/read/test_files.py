@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 import lzma
+import random
 import sys
 import tarfile
 
@@ -89,6 +90,24 @@ def test_progress_adds_up_to_the_size(inputs):
         steps = []
         list(read_file(file, ReadOptions(), steps.append))
         assert sum(steps) == file.size
+
+
+def test_progress_moves_through_a_zip_file(tmp_path, zipped):
+    texts = {f"{n}.txt": random.Random(n).randbytes(200_000).hex(" ") for n in range(4)}
+    (tmp_path / "a.zip").write_bytes(zipped(texts))
+    (file,) = find_files([tmp_path / "a.zip"])
+    steps = []
+    items = read_file(file, ReadOptions(), steps.append)
+    assert next(items).name == "a.zip/0.txt"
+    assert sum(steps) < file.size
+    assert (len(list(items)), sum(steps)) == (3, file.size)
+
+
+def test_other_office_documents_are_refused(saved, zipped):
+    for name, content in [("a.odt", zipped({"mimetype": "application/x"})), ("a.rtf", r"{\rtf1 Text}")]:
+        found = saved(name, content)
+        assert not found.documents
+        assert "Save it as .docx" in found.problems[0].message
 
 
 class Pipe(io.RawIOBase):
