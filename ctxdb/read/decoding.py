@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import IO, Any, TextIO
 
-import chardet
-
 from ctxdb.errors import InputError
 from ctxdb.notes import note
 from ctxdb.read import limits
@@ -64,6 +62,8 @@ def open_text(stream: io.BufferedReader, encoding: str | None) -> TextIO:
 
 
 def encoding_of(stream: io.BufferedReader) -> str:
+    import chardet
+
     head = _STRAY.sub(b" ", stream.peek(HEAD))
     found = chardet.detect(head, max_bytes=HEAD, include_encodings=_ENCODINGS)["encoding"]
     if found is None:
