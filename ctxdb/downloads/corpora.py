@@ -13,7 +13,7 @@ from ctxdb.downloads.cache import Download, cache_folder, provide
 from ctxdb.errors import DownloadError
 from ctxdb.notes import note
 
-DEMO_CORPORA = ("reuters", "brown", "abc", "state_union", "inaugural", "webtext", "gutenberg")
+DEMO_CORPORA = ("reuters", "brown", "abc", "state_union", "inaugural")
 _MEGABYTES = {
     "wordnet": 11,
     "reuters": 6,
@@ -21,8 +21,6 @@ _MEGABYTES = {
     "abc": 1,
     "state_union": 1,
     "inaugural": 1,
-    "webtext": 1,
-    "gutenberg": 4,
 }
 _WHOLE_COLLECTION = Download("all of NLTK's data", "conda-forge", 496)
 

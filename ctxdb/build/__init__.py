@@ -1,0 +1,1 @@
+"""The derived tables: sql/build/ in order, and the matrix steps."""

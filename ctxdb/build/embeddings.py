@@ -1,0 +1,116 @@
+"""Dense vectors: a truncated SVD of positive PMI, from the triples and from the words nearby."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.utils.extmath import randomized_svd
+from threadpoolctl import threadpool_limits
+
+from ctxdb.build.job import Job
+from ctxdb.db.arrays import pack, unpack
+from ctxdb.db.state import DIMENSIONS
+
+FILE = "build/50_embeddings"
+# These caps keep the memory level, whatever the corpus's size.
+WORDS, SYNTAX_CONTEXTS, TOPIC_CONTEXTS = 50_000, 200_000, 8_000
+WINDOW = 5  # content words to each side
+SMOOTHING = 0.75  # context counts to this power, so that rare contexts do not dominate
+SENTENCES_AT_ONCE, ROWS_AT_ONCE = 100_000, 500
+
+Floats = NDArray[np.float32]
+Ids = NDArray[np.int32]
+
+
+def embed(job: Job) -> tuple[Ids, Floats, Floats]:
+    """Fill next_embeddings, and return its words with their syntax and topic vectors."""
+    least = 2 if job.values["tokens"] < 100_000 else 5
+    words = np.array(job.store.column(f"{FILE}.words", least=least, most=WORDS), np.int32)
+    syntax = topic = np.zeros((len(words), 1), np.float32)
+    if len(words):
+
+        def vectors(weights: Callable[[Job, Ids], Any]) -> Floats:
+            with job.store.clone() as own:
+                return _reduce(weights(Job(own, job.values), words))
+
+        with threadpool_limits(max(1, job.shards // 2)), ThreadPoolExecutor(2) as pool:
+            syntax, topic = pool.map(vectors, (_syntax_weights, _topic_weights))
+        full = np.full(len(words), DIMENSIONS)
+        rows = zip(words.tolist(), pack(syntax, full, "float4"), pack(topic, full, "float4"), strict=True)
+        job.store.copy(f"{FILE}.copy", ("int4", "bytea", "bytea"), rows)
+    return words, syntax, topic
+
+
+def _places(ids: Ids, wanted: NDArray[Any]) -> Ids:
+    """Where each of `wanted` stands in `ids`, or -1."""
+    table = np.full(max(ids.max(initial=0), wanted.max(initial=0)) + 1, -1, np.int32)
+    table[ids] = np.arange(len(ids))
+    return table[wanted]
+
+
+def _syntax_weights(job: Job, words: Ids) -> sparse.csr_array:
+    dimensions = np.sort(job.store.column(f"{FILE}.dimensions", least=2, most=SYNTAX_CONTEXTS) or [0])
+    blocks = []
+    for first in range(0, len(words), ROWS_AT_ONCE):
+        chosen = words[first : first + ROWS_AT_ONCE]
+        owners, relations, lengths, contexts, counts = job.store.binary(
+            f"{FILE}.triples", words=chosen.tolist()
+        )[0]
+        owners, relations, lengths = (np.array(part or [], np.int64) for part in (owners, relations, lengths))
+        keys = np.repeat(relations << 32, lengths) + unpack(contexts, "int4")
+        columns = np.minimum(np.searchsorted(dimensions, keys), len(dimensions) - 1).astype(np.int32)
+        kept = dimensions[columns] == keys
+        cells = (np.repeat(_places(chosen, owners), lengths)[kept], columns[kept])
+        values = unpack(counts, "int4")[kept].astype(np.float32)
+        blocks.append(sparse.csr_array((values, cells), (len(chosen), len(dimensions))))
+    matrix = sparse.vstack(blocks, "csr")
+    by_row, by_column = _expected(matrix)
+    matrix.data *= np.repeat(by_row, np.diff(matrix.indptr))
+    matrix.data *= by_column[matrix.indices]
+    np.log(np.maximum(matrix.data, 1, out=matrix.data), out=matrix.data)
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def _topic_weights(job: Job, words: Ids) -> Floats:
+    width = min(len(words), TOPIC_CONTEXTS)
+    matrix = np.zeros((len(words), width), np.float32)
+    for rows, sentences in _content_words(job, words):
+        for gap in range(1, WINDOW + 1):
+            together = sentences[gap:] == sentences[:-gap]
+            left, right = rows[:-gap][together], rows[gap:][together]
+            for word, context in ((left, right), (right, left)):
+                np.add.at(matrix.reshape(-1), (word * width + context)[context < width], np.float32(1))
+    by_row, by_column = _expected(matrix)
+    matrix *= by_row[:, None]
+    matrix *= by_column
+    return np.log(np.maximum(matrix, 1, out=matrix), out=matrix)
+
+
+def _content_words(job: Job, words: Ids) -> Iterator[tuple[Ids, Ids]]:
+    """Stretches of the corpus as places in `words`, each with its sentence's number."""
+    for first in range(1, job.values["last_sentence"] + 1, SENTENCES_AT_ONCE):
+        lengths, tokens = job.store.binary(f"{FILE}.sentences", first=first, size=SENTENCES_AT_ONCE)[0]
+        if lengths:
+            rows = _places(words, unpack(tokens, "int4"))
+            yield rows[rows >= 0], np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[rows >= 0]
+
+
+def _expected(counts: Any) -> tuple[Floats, Floats]:
+    """Factors for rows and columns that turn a count into p(context | word) / p(context)."""
+    rows = np.maximum(counts.sum(axis=1, dtype=np.float64), 1)
+    columns = np.maximum(counts.sum(axis=0, dtype=np.float64), 1) ** SMOOTHING
+    return (1 / rows).astype(np.float32), (columns.sum() / columns).astype(np.float32)
+
+
+def _reduce(weights: Any) -> Floats:
+    """Unit rows, scaled by the root of the singular values; a word without weights stays zero."""
+    rank = min(DIMENSIONS, *weights.shape)
+    left, values, _ = randomized_svd(weights, rank, n_iter=2, transpose=False, random_state=0)
+    vectors = np.zeros((weights.shape[0], DIMENSIONS), np.float32)
+    vectors[:, :rank] = left * np.sqrt(values)
+    vectors[weights.sum(axis=1) == 0] = 0
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)

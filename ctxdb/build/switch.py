@@ -1,0 +1,89 @@
+"""Building beside the old tables, and putting the new in their place in one transaction."""
+
+import time
+
+import psycopg
+
+from ctxdb.db import files
+from ctxdb.db.store import Store
+from ctxdb.errors import DatabaseError
+from ctxdb.notes import note
+
+PATIENCE_SECONDS = 3600
+
+
+def derived() -> list[str]:
+    """The derived tables, without their prefix; `state` is first, as every question locks it first."""
+    return [name[5:] for name in files.created("build", "TABLE") if name.startswith("next_")]
+
+
+def present(store: Store, names: list[str]) -> dict[str, bool]:
+    """Those of the names that the corpus's schema has, and whether each is a view."""
+    return dict(store.run("store/build.relations", names=names, corpus=store.name).fetchall())
+
+
+def drop(store: Store, names: list[str]) -> None:
+    """Never with CASCADE: whatever a user has made on top of these stops the drop."""
+    found = present(store, names)
+    for statement, are_views in (("drop_views", True), ("drop_tables", False)):
+        if chosen := [name for name, is_view in found.items() if is_view == are_views]:
+            store.define(f"store/build.{statement}", names=chosen)
+
+
+def clear(store: Store) -> None:
+    """Drop what an unfinished build has left."""
+    drop(store, [*files.created("build", "TABLE"), *(f"prior_{table}" for table in derived())])
+
+
+def begin(store: Store, *, carry_over: bool) -> None:
+    clear(store)
+    store.script("build/00_tables.tables")
+    for table in derived():
+        names = {prefix: f"{prefix}_{table}" for prefix in ("prior", "built", "next")}
+        store.define("store/build.prior" if carry_over else "store/build.no_prior", **names)
+
+
+def finish(store: Store) -> None:
+    drop(store, [f"prior_{table}" for table in derived()])
+    for table in derived():
+        store.define("store/build.vacuum", table=f"next_{table}")
+    began, told = time.monotonic(), False
+    while True:
+        try:
+            _switch(store)
+            break
+        except DatabaseError as error:
+            waited = time.monotonic() - began
+            if not isinstance(error.__cause__, psycopg.errors.LockNotAvailable) or waited > PATIENCE_SECONDS:
+                raise
+            if waited > 3 and not told:
+                told = True
+                note("The new build is ready, and waits for a long query or an open transaction to end.")
+            time.sleep(min(0.1 + waited / 5, 3))
+
+
+def _switch(store: Store) -> None:
+    with store.transaction():
+        store.run("store/build.impatient")
+        old = present(store, [f"built_{table}" for table in derived()])
+        for table in derived():
+            name = f"built_{table}"
+            for role in store.column(
+                "store/build.readers", table=name if name in old else "stored_sentences"
+            ):
+                store.define("store/build.grant", table=f"next_{table}", role=role or "public")
+            if name in old:
+                store.define("store/build.rename", table=name, name=f"replaced_{table}")
+            store.define("store/build.rename", table=f"next_{table}", name=name)
+        install(store)
+        drop(store, [name.replace("built_", "replaced_", 1) for name in old])
+
+
+def install(store: Store) -> None:
+    """Point the public views at the current tables, and define the functions."""
+    had = present(store, files.created("ask", "VIEW"))
+    for file in files.listing("ask"):
+        store.script(file)
+    for role in store.column("store/build.readers", table="stored_sentences"):
+        for view in set(files.created("ask", "VIEW")) - set(had):
+            store.define("store/build.grant", table=view, role=role or "public")

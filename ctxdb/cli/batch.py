@@ -1,0 +1,85 @@
+"""`--batch`: a line of JSON in, a line of JSON out."""
+
+import inspect
+import io
+import json
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from ctxdb.errors import CtxdbError, InputError, UsageError
+from ctxdb.notes import collect_notes, note
+from ctxdb.output import rows_to_json, to_json
+from ctxdb.rows import Rows
+
+Arguments = dict[str, Any]
+REMEMBERED_NOTES = 1000
+
+
+def answer_lines(
+    path: Path,
+    parameters: Sequence[inspect.Parameter],
+    defaults: Arguments,
+    answer: Callable[[Arguments], Rows[Any]],
+) -> bool:
+    """Returns whether every line had an answer."""
+    config = ConfigDict(coerce_numbers_to_str=True)
+    kinds = {parameter.name: get_args(parameter.annotation)[0] for parameter in parameters}
+    checks = {name: TypeAdapter(kind | None, config=config) for name, kind in kinds.items()}
+    said: set[str] = set()
+    all_well = True
+    try:
+        binary = sys.stdin.buffer if str(path) == "-" else path.open("rb")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    with io.TextIOWrapper(binary, "utf-8-sig", "surrogateescape") as file:
+        for number, line in enumerate(file, 1):
+            if not line.strip():
+                continue
+            with collect_notes() as notes:
+                try:
+                    result = rows_to_json(answer(defaults | _arguments(line, kinds, checks)))
+                except CtxdbError as error:
+                    result, all_well = to_json({"error": str(error)}), False
+            print(result, flush=True)
+            for message in notes:
+                if message not in said:
+                    note(f"Line {number}: {message}")
+                if len(said) < REMEMBERED_NOTES:
+                    said.add(message)
+    return all_well
+
+
+def _arguments(line: str, kinds: Arguments, checks: dict[str, TypeAdapter[Any]]) -> Arguments:
+    try:
+        given = json.loads(line.encode())
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"The line is not JSON in UTF-8: {error}") from None
+    if not isinstance(given, dict):
+        raise UsageError('The line must be a JSON object, such as {"word": "charge", "obj": "tax"}.')
+    arguments = {}
+    for key, value in given.items():
+        name = key.strip().lower().replace("-", "_")
+        negated = name.startswith("no_") and name not in kinds and kinds.get(name[3:]) is bool
+        name = name[3:] if negated else name
+        if name not in kinds:
+            raise UsageError(f"There is no key {key!r}; there are {', '.join(kinds)}.")
+        if value is None:
+            continue
+        if list[str] in get_args(kinds[name]) and not isinstance(value, list):
+            value = [value]
+        try:
+            # Candidates are one option with commas on the command line, and a list here.
+            listed = name == "candidates" and isinstance(value, list)
+            value = (
+                [checks[name].validate_python(each) or "" for each in value]
+                if listed
+                else checks[name].validate_python(value)
+            )
+        except ValidationError as error:
+            raise UsageError(f"{key!r} cannot be {to_json(value)}. {error.errors()[0]['msg']}.") from None
+        arguments[name] = not value if negated else value
+    return arguments

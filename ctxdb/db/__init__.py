@@ -1,0 +1,1 @@
+"""Connections, the embedded server, the stored tables and the SQL files."""

@@ -1,0 +1,37 @@
+"""Running Alembic on one corpus."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
+
+from ctxdb.db.connection import database_errors
+from ctxdb.db.files import MIGRATIONS
+from ctxdb.db.store import Store
+
+
+@contextmanager
+def alchemy(store: Store) -> Iterator[sa.Connection]:
+    """A SQLAlchemy connection inside one transaction, with the corpus's schema made and entered."""
+    with store.clone() as own, database_errors():
+        driver = own.connection
+        driver.autocommit = False
+        engine = sa.create_engine("postgresql+psycopg://", creator=lambda: driver, poolclass=sa.NullPool)
+        try:
+            with engine.begin() as connection:
+                # Even IF NOT EXISTS needs the right to create schemas, which the schema's owner may lack.
+                if not sa.inspect(connection).has_schema(store.name):
+                    connection.execute(sa.schema.CreateSchema(store.name))
+                yield connection
+        except sa.exc.DBAPIError as error:
+            raise error.orig or error from None
+
+
+def migrate(store: Store) -> None:
+    config = Config()
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    with alchemy(store) as connection:
+        config.attributes.update(connection=connection, schema=store.name)
+        command.upgrade(config, "head")

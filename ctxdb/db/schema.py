@@ -1,0 +1,40 @@
+"""The format version of a corpus. Alembic is imported only when there is something to migrate."""
+
+from functools import cache
+
+from ctxdb.db.files import MIGRATIONS
+from ctxdb.db.store import Store
+from ctxdb.errors import CtxdbError
+
+VERSION_TABLE = "ctxdb_version"
+
+
+@cache
+def revisions() -> list[str]:
+    """A migration's file name starts with its revision."""
+    return sorted(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+
+
+def check_revision(store: Store, revision: str) -> None:
+    if revision not in revisions():
+        raise CtxdbError(
+            f"Corpus {store.name!r} was stored by a newer ctxdb (format {revision}; this one knows up to "
+            f"{revisions()[-1]}) and was left as it is. Upgrade ctxdb to use it."
+        )
+
+
+def open_stored(store: Store) -> None:
+    """For a reader: find the corpus, and refuse a format that this code does not know."""
+    store.find()
+    check_revision(store, store.value("store/session.revision"))
+
+
+def prepare(store: Store) -> None:
+    """For the writer: create the corpus, or bring its stored tables up to date."""
+    revision = store.value("store/session.revision") if store.name in store.corpora() else None
+    if revision is not None:
+        check_revision(store, revision)
+    if revision != revisions()[-1]:
+        from ctxdb.db.migrate import migrate
+
+        migrate(store)

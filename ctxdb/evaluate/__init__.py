@@ -1,0 +1,1 @@
+"""Scores on gold data. Each task asks what a user would ask."""

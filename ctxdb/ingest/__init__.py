@@ -1,0 +1,1 @@
+"""Storing documents: recognising what is there already, parsing the rest, and COPY."""

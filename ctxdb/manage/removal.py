@@ -1,0 +1,104 @@
+"""Removing documents, or a whole corpus."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ctxdb.build import switch
+from ctxdb.db import files
+from ctxdb.db.schema import VERSION_TABLE, open_stored
+from ctxdb.db.state import build_command, last_build
+from ctxdb.db.store import Store
+from ctxdb.db.where import Where, documents_where
+from ctxdb.errors import CtxdbError, NotFoundError, UsageError
+from ctxdb.notes import note
+from ctxdb.rows import Rows
+
+
+@dataclass(frozen=True)
+class Removed:
+    corpus: str
+    documents: int
+    sentences: int
+    tokens: int
+
+
+def remove(
+    store: Store,
+    /,
+    documents: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None = None,
+    *,
+    where: Where = None,
+    everything: bool = False,
+    confirm: Callable[[str], bool] | None = None,
+) -> Rows[Removed]:
+    """Remove the documents with these names, or from these files or folders, that meet `where`.
+
+    `everything` removes the whole corpus instead. `confirm` is asked first, if given. A removed
+    document's text leaves every answer at once; its counts leave with the next build.
+    """
+    names = [
+        os.fspath(name)
+        for name in ([documents] if isinstance(documents, str | os.PathLike) else documents or ())
+    ]
+    if everything == bool(names or where):
+        raise UsageError("Say what to remove: either documents or --where, or else the whole corpus.")
+    store.named = True  # never fall back on another corpus
+    open_stored(store)
+    with store.writing():
+        ids = None if everything else _chosen(store, names, where)
+        removed = Removed(store.name, *store.binary("store/remove.size", ids=ids)[0])
+        what = f"the whole corpus {store.name!r}, with its" if everything else f"from corpus {store.name!r}"
+        if confirm and not confirm(
+            f"Remove {what} {removed.documents:,} documents ({removed.tokens:,} tokens)?"
+        ):
+            raise CtxdbError("Nothing was removed.")
+        with store.transaction():
+            if everything:
+                _drop_corpus(store)
+            else:
+                store.run("store/documents.delete", ids=ids)
+                store.run("store/remove.forget_sources")
+        store.cache.clear()
+        if not everything and last_build(store):
+            note(
+                f"Their text is gone from every answer; {build_command(store)} takes them out of the counts."
+            )
+    return Rows(Removed, [removed])
+
+
+def _chosen(store: Store, names: list[str], where: Where) -> list[int]:
+    if "" in names:
+        raise UsageError(
+            "An empty name would mean the whole current folder; name a document, file or folder."
+        )
+    paths = [str(Path(name).resolve()) for name in names]
+    named = store.binary("store/remove.named", names=names, paths=paths, separator=os.sep)
+    if unknown := [name for name, ids in named if not ids]:
+        raise NotFoundError(f"No document has the name or the path {unknown[0]!r}. Nothing was removed.")
+    matching = documents_where(store, where)
+    chosen = {document for _, ids in named for document in ids} if names else set(matching or ())
+    if matching is not None:
+        chosen &= set(matching)
+    if not chosen:
+        raise NotFoundError("No document meets that condition. Nothing was removed.")
+    return sorted(chosen)
+
+
+def _drop_corpus(store: Store) -> None:
+    from ctxdb.db import tables
+
+    switch.clear(store)
+    switch.drop(store, [*files.created("ask", "VIEW"), *tables.VIEWS])
+    if found := store.column(
+        "store/remove.functions", names=files.created("ask", "FUNCTION"), corpus=store.name
+    ):
+        store.define("store/remove.drop_functions", names=found)
+    switch.drop(
+        store, [*(f"built_{table}" for table in switch.derived()), *tables.metadata.tables, VERSION_TABLE]
+    )
+    if leftovers := store.column("store/remove.leftovers", corpus=store.name):
+        note(f"The schema {store.name!r} stays, as it holds objects of yours, such as {leftovers[0]}.")
+    elif store.value("store/remove.may_recreate", corpus=store.name):
+        store.define("store/remove.drop_schema", name=store.name)

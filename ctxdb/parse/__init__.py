@@ -1,0 +1,1 @@
+"""Text to arrays of tokens, and a parse to words and edges."""

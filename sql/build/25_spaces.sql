@@ -1,0 +1,14 @@
+-- Carrying a space over unchanged, and indexing all spaces.
+
+-- name: keep_vectors
+INSERT INTO next_vectors SELECT * FROM prior_vectors WHERE space = %(space)s;
+
+-- name: keep_neighbours
+INSERT INTO next_neighbours SELECT * FROM prior_neighbours WHERE space = %(space)s;
+
+-- name: index_vectors
+CREATE UNIQUE INDEX ON next_vectors (word_id, relation_id, space) INCLUDE (total);
+ANALYZE next_vectors (space, word_id, relation_id, total);
+
+-- name: index_neighbours
+CREATE UNIQUE INDEX ON next_neighbours (word_id, space);

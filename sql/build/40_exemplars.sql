@@ -1,0 +1,21 @@
+-- A word's exemplars: the sentences that hold it.
+
+-- name: carry
+INSERT INTO next_exemplars SELECT * FROM prior_exemplars;
+
+-- name: gather
+-- A stretch of sentences at a time, so that each sort fits in memory.
+INSERT INTO next_exemplars
+SELECT e.*
+FROM generate_series(%(since)s + 1 + %(shard)s * %(stretch)s::bigint, %(last_sentence)s,
+                     %(shards)s * %(stretch)s::bigint) first,
+LATERAL (
+    SELECT (key >> 4)::integer, (key & 15)::smallint, first, count(DISTINCT id), array_agg(DISTINCT id ORDER BY id)
+    FROM (SELECT (unnest(words)::bigint << 4) + grade AS key, id
+          FROM next_sentences WHERE counted AND id >= first AND id < first + %(stretch)s) t
+    WHERE key > 15
+    GROUP BY key
+) e;
+
+-- name: index
+CREATE INDEX ON next_exemplars (word_id, grade, first_sentence) INCLUDE (size);

@@ -1,0 +1,32 @@
+-- Entering a corpus, finding corpora, and the lock that lets one command write at a time.
+
+-- name: enter
+-- Compiling a plan takes longer than any question does.
+SELECT set_config('search_path', quote_ident(%(corpus)s), false),
+       set_config('jit', 'off', false),
+       set_config('work_mem', '64MB', false),
+       set_config('client_min_messages', 'warning', false);
+
+-- name: corpora
+SELECT n.nspname::text
+FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+WHERE c.relname = 'ctxdb_version' AND has_schema_privilege(n.oid, 'USAGE')
+ORDER BY 1;
+
+-- name: revision
+SELECT version_num FROM ctxdb_version;
+
+-- name: try_lock
+SELECT pg_try_advisory_lock(hashtextextended('ctxdb ' || %(corpus)s, 0));
+
+-- name: lock
+SELECT pg_advisory_lock(hashtextextended('ctxdb ' || %(corpus)s, 0));
+
+-- name: unlock
+SELECT pg_advisory_unlock(hashtextextended('ctxdb ' || %(corpus)s, 0));
+
+-- name: allow_scans
+SELECT set_config('enable_seqscan', %(allowed)s::text, false);
+
+-- name: read_only
+SET TRANSACTION READ ONLY;

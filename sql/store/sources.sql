@@ -1,0 +1,13 @@
+-- Where documents came from: files, known by their path and the digest of their bytes, and streams.
+
+-- name: all
+SELECT id, path, digest, finished FROM stored_sources ORDER BY id;
+
+-- name: add
+INSERT INTO stored_sources (path, digest) VALUES (%(path)s, %(digest)s) RETURNING id;
+
+-- name: update
+UPDATE stored_sources SET path = %(path)s, digest = %(digest)s, finished = %(finished)s WHERE id = %(id)s;
+
+-- name: documents
+SELECT count(*) FROM stored_documents WHERE source_id = %(id)s;
