@@ -1,0 +1,127 @@
+-- Word sketches. With f the collocate's frequency:
+--
+--     logDice(w, r, w') = 14 + log2( 2·n(w,r,w') / ( n(w,r,·) + f(w') ) )
+
+-- name: relations
+SELECT r.id, r.name FROM built_relations r WHERE counted;
+
+-- name: collocations
+-- The best of each relation. Dice is below 2·n / n(w,r,·), so the commonest collocates set a
+-- count under which no other can be among the best, and its frequency need not be looked up.
+SELECT v.relation_id, c.id AS word_id, c.word, c.pos, c.count, v.total, 14 + ln(c.dice) / ln(2) AS logdice, c.pmi::float8
+FROM built_vectors v,
+LATERAL (
+    WITH seen AS MATERIALIZED (
+        SELECT unnest(v.contexts) AS id, unnest(v.counts) AS count, unnest(v.pmis) AS pmi
+    ), bar AS (
+        SELECT s.count::float8 * v.total / (v.total + (SELECT w.count FROM built_words w WHERE w.id = s.id)) AS count
+        FROM (SELECT * FROM seen WHERE count > 1 ORDER BY count DESC LIMIT 3 * %(top)s::bigint) s
+        ORDER BY 1 DESC OFFSET %(top)s - 1 LIMIT 1
+    )
+    SELECT s.*, w.word, w.pos, 2 * s.count::float8 / (v.total + w.count) AS dice
+    FROM seen s, LATERAL (SELECT * FROM built_words w WHERE w.id = s.id OFFSET 0) w
+    WHERE s.count >= coalesce((TABLE bar), 0)
+    ORDER BY dice DESC, s.count DESC, w.word, w.pos LIMIT %(top)s
+) c
+WHERE v.word_id = %(word)s AND v.space = 'syntax' AND v.total >= %(least)s
+  AND (%(relations)s::integer[] IS NULL OR v.relation_id = ANY (%(relations)s::integer[]));
+
+-- name: given
+-- The same figures for the given collocates.
+SELECT v.relation_id, w.id AS word_id, w.word, w.pos, c.count, v.total,
+       14 + ln(2 * c.count::float8 / (v.total + w.count)) / ln(2) AS logdice, c.pmi::float8
+FROM (SELECT relation, array_agg(id) AS ids
+      FROM unnest(%(relations)s::integer[], %(words)s::integer[]) g (relation, id) GROUP BY relation) g,
+     LATERAL (SELECT relation_id, total, contexts[:], counts[:], pmis[:] FROM built_vectors  -- a slice unpacks once
+              WHERE (word_id, relation_id, space) = (%(word)s, g.relation, 'syntax') OFFSET 0) v,
+     LATERAL (SELECT id, value_at(id, contexts, counts) AS count, value_at(id, contexts, pmis) AS pmi
+              FROM unnest(g.ids) id) c,
+     LATERAL (SELECT * FROM built_words w WHERE w.id = c.id OFFSET 0) w
+WHERE c.count > 0;
+
+-- name: counted
+-- The same figures from some of the word's sentences. `background` is the sentences of a part of the
+-- corpus, of which each stands for `weight`; without one, frequencies are the whole corpus's.
+WITH own AS MATERIALIZED (
+    SELECT s.* FROM unnest(%(sentences)s::bigint[]) i (id),
+         LATERAL (SELECT id, words, heads, relations FROM built_sentences s WHERE s.id = i.id OFFSET 0) s
+), uses AS (
+    SELECT *, unnest(array_positions(words, %(word)s::integer)) AS place FROM own
+), links AS (
+    SELECT -relations[place] AS relation, words[heads[place]] AS id FROM uses
+    UNION ALL
+    SELECT relations[child], words[child]
+    FROM (SELECT *, unnest(array_positions(heads, place::smallint)) AS child FROM uses) u
+), seen AS MATERIALIZED (
+    SELECT relation, id, count(*), sum(count(*)) OVER (PARTITION BY relation)::bigint AS total
+    FROM links WHERE id > 0 AND relation IN (SELECT id FROM built_relations WHERE counted)
+    GROUP BY relation, id
+), part AS (
+    SELECT words, heads, relations, %(own_weight)s::float8 AS weight FROM own WHERE %(background)s::bigint[] IS NOT NULL
+    UNION ALL
+    SELECT s.*, %(weight)s::float8
+    FROM (SELECT * FROM unnest(%(background)s::bigint[]) i (id) WHERE id NOT IN (SELECT id FROM own)) i,
+         LATERAL (SELECT words, heads, relations FROM built_sentences s WHERE s.id = i.id AND counted OFFSET 0) s
+), tokens AS MATERIALIZED (
+    -- Only the collocates keep their ids, so that there are few groups.
+    SELECT CASE WHEN word IN (SELECT id FROM seen) THEN word ELSE 0 END AS word, relation,
+           CASE WHEN head IN (SELECT id FROM seen) THEN head WHEN head > 0 THEN 0 END AS head, weight
+    FROM (SELECT unnest(words) AS word, unnest(relations) AS relation, words[unnest(heads)] AS head, weight FROM part) t
+    WHERE word > 0
+), dependents AS MATERIALIZED (
+    SELECT word AS id, relation, sum(weight) AS frequency, sum(weight) FILTER (WHERE head IS NOT NULL) AS count
+    FROM tokens GROUP BY word, relation
+), marginals AS (
+    SELECT id, relation, count FROM dependents
+    UNION ALL
+    SELECT head, -relation, sum(weight) FROM tokens WHERE head > 0 GROUP BY head, relation
+), totals AS (
+    SELECT relation, sum(count) AS count FROM dependents GROUP BY relation
+), frequencies AS (
+    SELECT id, sum(frequency) AS count FROM dependents GROUP BY id
+), figures AS (
+    SELECT seen.*, f.count AS frequency, t.count / m.count AS rarity
+    FROM seen JOIN frequencies f USING (id) JOIN marginals m USING (id, relation)
+         JOIN totals t ON t.relation = abs(seen.relation)
+    UNION ALL
+    -- n(·,r,·) / n(·,r,w') follows from the PMI that the whole corpus has for this triple.
+    SELECT c.*, (SELECT w.count FROM built_words w WHERE w.id = c.id),
+           exp(value_at(c.id, v.contexts, v.pmis)::float8) * v.total / value_at(c.id, v.contexts, v.counts)
+    FROM (SELECT relation, array_agg(seen) AS collocates FROM seen
+          WHERE %(background)s::bigint[] IS NULL GROUP BY relation) g,
+         LATERAL (SELECT total, contexts[:], counts[:], pmis[:] FROM built_vectors
+                  WHERE (word_id, relation_id, space) = (%(word)s, g.relation, 'syntax') OFFSET 0) v,
+         unnest(g.collocates) c (relation integer, id integer, count bigint, total bigint)
+)
+SELECT f.relation AS relation_id, f.id AS word_id, w.word, w.pos, f.count, f.total,
+       14 + ln(2 * f.count / (f.total + f.frequency / %(own_weight)s::float8)) / ln(2) AS logdice,
+       ln(f.count * f.rarity / f.total) AS pmi
+FROM figures f, LATERAL (SELECT * FROM built_words w WHERE w.id = f.id OFFSET 0) w;
+
+-- name: phrasal_verbs
+SELECT id, word, pos, count FROM built_words
+WHERE word ^@ (%(verb)s || ' ') AND pos = 'v' AND count > 0 ORDER BY count DESC, word;
+
+-- name: patterns
+-- Each use of a verb has one pattern. The passive is in the parser's own labels only; a past participle
+-- with neither auxiliary nor object ("the fee charged") is passive too.
+SELECT pattern, count(*)
+FROM (SELECT id, unnest(array_positions(words, %(word)s::integer))::smallint AS place, heads, relations
+      FROM unnest(%(sentences)s::bigint[]) i (id),
+           LATERAL (SELECT words, heads, relations FROM built_sentences s WHERE s.id = i.id OFFSET 0) s) b,
+LATERAL (SELECT heads, labels, lexemes FROM stored_sentences s WHERE s.id = b.id OFFSET 0) s,
+LATERAL (SELECT ARRAY(SELECT s.labels[unnest(array_positions(s.heads, place))]) AS labels,
+                ARRAY(SELECT b.relations[unnest(array_positions(b.heads, place))]) AS relations OFFSET 0) below,
+LATERAL (
+    SELECT CASE
+        WHEN below.labels && ARRAY(SELECT id FROM stored_labels WHERE label ~ 'pass|agent') THEN 'passive'
+        WHEN below.relations && ARRAY(SELECT id FROM built_relations WHERE name = 'obj') THEN 'transitive'
+        WHEN NOT below.relations && ARRAY(SELECT id FROM built_relations WHERE name IN ('aux', 'subj'))
+             AND (SELECT tag IN ('VBN', 'VVN') OR features ~ 'Voice=Pass' FROM stored_lexemes WHERE id = lexemes[place])
+            THEN 'passive'
+        WHEN below.relations && ARRAY(SELECT id FROM built_relations WHERE name = 'ccomp') THEN 'clause'
+        WHEN below.relations && ARRAY(SELECT id FROM built_relations WHERE name = 'xcomp') THEN 'complement'
+        ELSE 'intransitive'
+    END AS pattern OFFSET 0
+) p
+GROUP BY pattern ORDER BY 2 DESC, 1;
