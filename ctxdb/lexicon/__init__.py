@@ -8,7 +8,7 @@ from ctxdb.lexicon.wordnet import SENSE_LINKS, SYNSET_LINKS, Lexicon, Sense, Syn
 
 __all__ = ["SENSE_LINKS", "SYNSET_LINKS", "Lexicon", "Sense", "Synset", "load"]
 
-_FORMAT = 1  # raise it when what is compiled changes
+_FORMAT = 2  # raise it when what is compiled changes
 
 
 @cache

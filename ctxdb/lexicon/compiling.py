@@ -48,7 +48,13 @@ def compile_wordnet(folder: Path) -> Path:
         "sense_synsets": sense_synsets,
         "sense_counts": [sense.uses for sense in senses],
     }
-    for kind, pairs in _links(synsets, synset_ids, sense_ids).items():
+    frames = {
+        (sense_ids[i, _spaced(lemma.name()).lower()], frame)
+        for i, synset in enumerate(synsets)
+        for lemma in synset.lemmas()
+        for frame in lemma.frame_ids()
+    }
+    for kind, pairs in (_links(synsets, synset_ids, sense_ids) | {"frame": frames}).items():
         arrays[f"link_{kind}"] = np.transpose(sorted(pairs))
     folder.mkdir()
     for name, lines in texts.items():

@@ -157,6 +157,10 @@ class Lexicon:
     def synsets(self) -> Iterator[Synset]:
         return map(self.synset, range(self.synset_count))
 
+    def frames(self, sense: int) -> list[int]:
+        """The numbers of a verb sense's sentence frames; 8 is "Somebody ----s something"."""
+        return self.linked(sense, "frame")
+
     def links(self, kind: str) -> Ints:
         """Two rows, sources (ascending) and targets: synsets for SYNSET_LINKS, senses for SENSE_LINKS."""
         return self._array(f"link_{kind}")
