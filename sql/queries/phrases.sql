@@ -1,0 +1,60 @@
+-- Two-word phrases: how the words are linked, where they occur together, and the exemplars that suit both.
+
+-- name: evidence
+-- For each reading: n(head, relation, dependent), and the product of its two marginals.
+SELECT coalesce(value_at(g.dependent, h.contexts, h.counts), 0), coalesce(h.total::float8 * d.total, 0)
+FROM unnest(%(heads)s::integer[], %(relations)s::text[], %(dependents)s::integer[])
+     WITH ORDINALITY g (head, relation, dependent, place)
+LEFT JOIN built_relations r ON r.name = g.relation AND r.id > 0
+LEFT JOIN LATERAL (SELECT * FROM built_vectors v
+                   WHERE (v.word_id, v.relation_id, v.space) = (g.head, r.id, 'syntax') OFFSET 0) h ON true
+LEFT JOIN LATERAL (SELECT total FROM built_vectors v
+                   WHERE (v.word_id, v.relation_id, v.space) = (g.dependent, -r.id, 'syntax') OFFSET 0) d ON true
+ORDER BY g.place;
+
+-- name: dimensions
+-- The commonest content words.
+SELECT id, count FROM built_words WHERE pos IN ('n', 'v', 'a', 'r') AND count > 0
+ORDER BY count DESC, word, pos LIMIT %(most)s;
+
+-- name: neighbours
+SELECT neighbour, similarity
+FROM (SELECT unnest(neighbours) AS neighbour, unnest(similarities) AS similarity
+      FROM built_neighbours WHERE word_id = %(word)s AND space = 'syntax') n
+ORDER BY similarity DESC, neighbour LIMIT %(most)s;
+
+-- name: ranked
+-- Exemplars by e · guide / |e|, where e counts a sentence's `words` and `guide` is parallel to them.
+SELECT ARRAY(
+    SELECT id
+    FROM (SELECT t.id, count(*)::float8 AS count, min(d.weight) AS weight
+          FROM (SELECT g.id, unnest(s.words) AS word
+                FROM unnest(%(ids)b::bigint[]) g (id),
+                     LATERAL (SELECT words FROM built_sentences s WHERE s.id = g.id OFFSET 0) s) t
+          JOIN unnest(%(words)b::integer[], %(guide)b::float8[]) d (word, weight) USING (word)
+          GROUP BY t.id, t.word) e
+    GROUP BY id ORDER BY (sum(count * weight) / sqrt(sum(count * count)))::real DESC, id
+);
+
+-- name: occurrences
+-- The sentences in which a first word stands just before a second, or is linked to it by `relation`
+-- under the head. Of those that hold both words, at most `most` are looked at.
+WITH together AS MATERIALIZED (
+    SELECT unnest(sentence_ids) AS id FROM built_exemplars WHERE word_id = ANY (%(firsts)s::integer[])
+    INTERSECT
+    SELECT unnest(sentence_ids) FROM built_exemplars WHERE word_id = ANY (%(seconds)s::integer[])
+), link AS (
+    SELECT (SELECT id FROM built_relations WHERE name = %(relation)s AND id > 0) AS id
+)
+SELECT ARRAY(
+    SELECT s.id
+    FROM link, (SELECT id FROM together ORDER BY hashint8extended(id, 0) LIMIT %(most)s) t,
+         LATERAL (SELECT * FROM built_sentences s WHERE s.id = t.id OFFSET 0) s
+    WHERE EXISTS (
+        SELECT FROM unnest(%(firsts)s::integer[]) f (word), unnest(array_positions(s.words, f.word)) a (place),
+                    unnest(%(seconds)s::integer[]) n (word), unnest(array_positions(s.words, n.word)) b (place)
+        WHERE b.place = a.place + 1
+           OR CASE WHEN %(head_first)s THEN s.heads[b.place] = a.place AND s.relations[b.place] = link.id
+                   ELSE s.heads[a.place] = b.place AND s.relations[a.place] = link.id END)
+    ORDER BY s.id
+), (SELECT count(*) FROM together);
