@@ -40,8 +40,9 @@ FROM (SELECT relation, array_agg(id) AS ids
 WHERE c.count > 0;
 
 -- name: counted
--- The same figures from some of the word's sentences. `background` is the sentences of a part of the
--- corpus, of which each stands for `weight`; without one, frequencies are the whole corpus's.
+-- The same figures from some of the word's sentences, of which each stands for `scale`. `background` is the
+-- sentences of a part of the corpus, of which each stands for `weight`. Without one, logDice keeps
+-- the whole corpus's denominator, or it would favour whatever is rare there.
 WITH own AS MATERIALIZED (
     SELECT s.* FROM unnest(%(sentences)s::bigint[]) i (id),
          LATERAL (SELECT id, words, heads, relations FROM built_sentences s WHERE s.id = i.id OFFSET 0) s
@@ -57,7 +58,7 @@ WITH own AS MATERIALIZED (
     FROM links WHERE id > 0 AND relation IN (SELECT id FROM built_relations WHERE counted)
     GROUP BY relation, id
 ), part AS (
-    SELECT words, heads, relations, %(own_weight)s::float8 AS weight FROM own WHERE %(background)s::bigint[] IS NOT NULL
+    SELECT words, heads, relations, 1::float8 AS weight FROM own WHERE %(background)s::bigint[] IS NOT NULL
     UNION ALL
     SELECT s.*, %(weight)s::float8
     FROM (SELECT * FROM unnest(%(background)s::bigint[]) i (id) WHERE id NOT IN (SELECT id FROM own)) i,
@@ -80,12 +81,12 @@ WITH own AS MATERIALIZED (
 ), frequencies AS (
     SELECT id, sum(frequency) AS count FROM dependents GROUP BY id
 ), figures AS (
-    SELECT seen.*, f.count AS frequency, t.count / m.count AS rarity
+    SELECT seen.*, seen.total + f.count / %(scale)s::float8 AS denominator, t.count / m.count AS rarity
     FROM seen JOIN frequencies f USING (id) JOIN marginals m USING (id, relation)
          JOIN totals t ON t.relation = abs(seen.relation)
     UNION ALL
     -- n(·,r,·) / n(·,r,w') follows from the PMI that the whole corpus has for this triple.
-    SELECT c.*, (SELECT w.count FROM built_words w WHERE w.id = c.id),
+    SELECT c.*, v.total + (SELECT w.count FROM built_words w WHERE w.id = c.id),
            exp(value_at(c.id, v.contexts, v.pmis)::float8) * v.total / value_at(c.id, v.contexts, v.counts)
     FROM (SELECT relation, array_agg(seen) AS collocates FROM seen
           WHERE %(background)s::bigint[] IS NULL GROUP BY relation) g,
@@ -94,7 +95,7 @@ WITH own AS MATERIALIZED (
          unnest(g.collocates) c (relation integer, id integer, count bigint, total bigint)
 )
 SELECT f.relation AS relation_id, f.id AS word_id, w.word, w.pos, f.count, f.total,
-       14 + ln(2 * f.count / (f.total + f.frequency / %(own_weight)s::float8)) / ln(2) AS logdice,
+       14 + ln(2 * f.count / f.denominator) / ln(2) AS logdice,
        ln(f.count * f.rarity / f.total) AS pmi
 FROM figures f, LATERAL (SELECT * FROM built_words w WHERE w.id = f.id OFFSET 0) w;
 
