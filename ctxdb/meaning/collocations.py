@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ctxdb.db.store import Store
+from ctxdb.meaning.parts import Part, array_text
 from ctxdb.meaning.words import Known
+from ctxdb.notes import note
 from ctxdb.parse.words import CONTENT
 
 MINOR_RELATION = 0.005  # of a word's uses
-MOST = 2**31 - 1
+MOST = 2**29  # rows of a relation
+BACKGROUND_SENTENCES = 20_000
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,10 @@ class Collocation:
     total: int  # n(w, r, ·)
     logdice: float
     pmi: float
+
+    @property
+    def key(self) -> tuple[int, int]:
+        return self.relation_id, self.word_id
 
 
 def relation_names(store: Store) -> dict[int, str]:
@@ -40,6 +47,33 @@ def best_collocations(
         top=min(top, MOST),
         least=least,
         relations=relations,
+    )
+
+
+def given_collocations(store: Store, word: Known, keys: Sequence[tuple[int, int]]) -> list[Collocation]:
+    """Those of these (relation id, word id) that the word has, in the whole corpus."""
+    relations, words = (array_text(key[side] for key in keys) for side in (0, 1))
+    return store.rows(Collocation, "queries/sketch.given", word=word.id, relations=relations, words=words)
+
+
+def counted_collocations(
+    store: Store, word: Known, sentences: str, *, scale: float, part: Part | None
+) -> list[Collocation]:
+    """All in these sentences, of which each stands for `scale`, against the frequencies of their part."""
+    background = part.sample(BACKGROUND_SENTENCES) if part else []
+    if part and part.size > len(background):
+        note(
+            f"logDice and PMI take the collocates' frequencies from a sample of {len(background):,} "
+            f"of the part's {part.size:,} sentences."
+        )
+    return store.rows(
+        Collocation,
+        "queries/sketch.counted",
+        word=word.id,
+        sentences=sentences,
+        scale=scale,
+        background=part and array_text(background),
+        weight=part and part.size / max(len(background), 1),
     )
 
 

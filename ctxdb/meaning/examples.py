@@ -10,8 +10,6 @@ from ctxdb.db.where import Where
 from ctxdb.errors import UsageError
 from ctxdb.meaning.context import ContextOptions
 from ctxdb.meaning.good_examples import Use, best_example, distinct_first
-from ctxdb.meaning.parts import array_text, part_where, stored_part
-from ctxdb.meaning.search import read_search
 from ctxdb.meaning.matches import (
     Uses,
     count_uses,
@@ -21,6 +19,8 @@ from ctxdb.meaning.matches import (
     sense_sentences,
     uses_like,
 )
+from ctxdb.meaning.parts import array_text, part_where, stored_part
+from ctxdb.meaning.search import read_search
 from ctxdb.meaning.words import check_choice, check_top, find_word
 from ctxdb.notes import note
 from ctxdb.rows import Rows

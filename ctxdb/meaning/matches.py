@@ -10,7 +10,7 @@ from ctxdb.db.store import Store
 from ctxdb.meaning.collocations import collocates
 from ctxdb.meaning.parts import Part, array_text
 from ctxdb.meaning.search import Search, Slot
-from ctxdb.meaning.words import MINOR_READING, Known, find_word, readings
+from ctxdb.meaning.words import MINOR_READING, Known, find_word, pos_letter, readings
 from ctxdb.parse.words import fold
 
 LIKE_SHARE = 0.1
@@ -55,7 +55,7 @@ def find_sentences(
     graded: bool = False,
     seed: int = 0,
 ) -> tuple[str, int]:
-    """The first `most` of the sentences that hold the search's two rarest words, and the number of them all."""
+    """The first `most` sentences with the search's two rarest words, and the number of them all."""
     groups = [slot.words for slot in search.slots if slot.words]
     groups += [{link.word.id: link.word.count} for link in search.links]
     rarest, *others = sorted(groups, key=lambda words: sum(words.values()))
@@ -112,7 +112,7 @@ def _described(place: int, slot: Slot) -> dict[str, Any]:
 
 def uses_like(store: Store, search: Search, uses: Uses, typed: str) -> Uses:
     """Those whose sentences have most of another word, its collocates and its neighbours, best first."""
-    other = find_like(store, typed, search.word)
+    other = find_like(store, typed, search.word.pos if search.word else None)
     weights = {other.id: 2.0}
     neighbours = store.binary("queries/examples.neighbours", word=other.id, top=LIKE_NEIGHBOURS)
     for ranked in (collocates(store, other)[:LIKE_COLLOCATES], neighbours):
@@ -132,10 +132,8 @@ def uses_like(store: Store, search: Search, uses: Uses, typed: str) -> Uses:
     return Uses(*found[0])
 
 
-def find_like(store: Store, typed: str, model: Known | None) -> Known:
-    """The word that is typed, with the model's part of speech unless that is a rare reading of it."""
-    found = readings(store, typed)
-    fitting = (word for word in found if model and word.pos == model.pos)
-    return next((w for w in fitting if w.count > MINOR_READING * found[0].count), None) or find_word(
-        store, typed
-    )
+def find_like(store: Store, typed: str, pos: str | None) -> Known:
+    """The word that is typed, with this part of speech unless that is a rare reading of it."""
+    found, letter = readings(store, typed), pos_letter(pos)
+    fitting = (word for word in found if word.pos == letter and word.count > MINOR_READING * found[0].count)
+    return next(fitting, None) or find_word(store, typed)

@@ -100,8 +100,11 @@ SELECT f.relation AS relation_id, f.id AS word_id, w.word, w.pos, f.count, f.tot
 FROM figures f, LATERAL (SELECT * FROM built_words w WHERE w.id = f.id OFFSET 0) w;
 
 -- name: phrasal_verbs
-SELECT id, word, pos, count FROM built_words
-WHERE word ^@ (%(verb)s || ' ') AND pos = 'v' AND count > 0 ORDER BY count DESC, word;
+-- With each, its particle's frequency.
+SELECT id, word, pos, count,
+       (SELECT coalesce(sum(count), 0)::bigint FROM built_words p WHERE p.word = split_part(w.word, ' ', -1))
+FROM built_words w
+WHERE word ^@ (%(verb)s || ' ') AND pos = 'v' AND count > 0;
 
 -- name: patterns
 -- Each use of a verb has one pattern. The passive is in the parser's own labels only; a past participle
