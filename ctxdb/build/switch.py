@@ -6,7 +6,7 @@ import psycopg
 
 from ctxdb.db import files
 from ctxdb.db.store import Store
-from ctxdb.errors import DatabaseError
+from ctxdb.errors import CtxdbError, DatabaseError
 from ctxdb.notes import note
 
 PATIENCE_SECONDS = 3600
@@ -30,21 +30,47 @@ def drop(store: Store, names: list[str]) -> None:
             store.define(f"store/build.{statement}", names=chosen)
 
 
+def functions(store: Store) -> list[str]:
+    """Those of ctxdb's function names that the corpus's schema has."""
+    return store.column("store/build.functions", names=files.created("ask", "FUNCTION"), corpus=store.name)
+
+
+def _working() -> list[str]:
+    """The tables and views that exist only during a build."""
+    return [*files.created("build", "TABLE"), *(f"prior_{table}" for table in derived())]
+
+
 def clear(store: Store) -> None:
-    """Drop what an unfinished build has left."""
-    drop(store, [*files.created("build", "TABLE"), *(f"prior_{table}" for table in derived())])
+    """Drop what an unfinished build has left. Without one, a table of such a name is the user's."""
+    with store.transaction():
+        if store.value("store/build.unfinished"):
+            drop(store, _working())
+
+
+def _check_names(store: Store) -> None:
+    taken = list(present(store, [*_working(), *(f"replaced_{table}" for table in derived())]))
+    if not present(store, ["built_state"]):
+        taken += present(store, [*files.created("ask", "VIEW"), *(f"built_{table}" for table in derived())])
+        taken += functions(store)
+    if taken:
+        raise CtxdbError(
+            f"A build needs the name {taken[0]!r}, which an object of yours in schema {store.name!r} has. "
+            "Rename that, or move it to another schema, and build again."
+        )
 
 
 def begin(store: Store, *, carry_over: bool) -> None:
     clear(store)
-    store.script("build/00_tables.tables")
-    for table in derived():
-        names = {prefix: f"{prefix}_{table}" for prefix in ("prior", "built", "next")}
-        store.define("store/build.prior" if carry_over else "store/build.no_prior", **names)
+    with store.transaction():
+        _check_names(store)
+        store.script("build/00_tables.tables")
+        for table in derived():
+            names = {prefix: f"{prefix}_{table}" for prefix in ("prior", "built", "next")}
+            store.define("store/build.prior" if carry_over else "store/build.no_prior", **names)
 
 
 def finish(store: Store) -> None:
-    drop(store, [f"prior_{table}" for table in derived()])
+    drop(store, [name for name in _working() if not name.startswith("next_")])
     for table in derived():
         store.define("store/build.vacuum", table=f"next_{table}")
     began, told = time.monotonic(), False
@@ -66,8 +92,11 @@ def _switch(store: Store) -> None:
     with store.transaction():
         store.run("store/build.impatient")
         old = present(store, [f"built_{table}" for table in derived()])
+        owner = store.value("store/build.other_owner")  # an administrator's build is still the owner's
         for table in derived():
             name = f"built_{table}"
+            if owner:
+                store.define("store/build.give", table=f"next_{table}", role=owner)
             for role in store.column(
                 "store/build.readers", table=name if name in old else "stored_sentences"
             ):
@@ -75,6 +104,8 @@ def _switch(store: Store) -> None:
             if name in old:
                 store.define("store/build.rename", table=name, name=f"replaced_{table}")
             store.define("store/build.rename", table=f"next_{table}", name=name)
+        if owner:
+            store.define("store/build.act_as", role=owner)
         install(store)
         drop(store, [name.replace("built_", "replaced_", 1) for name in old])
 

@@ -75,8 +75,6 @@ def status() -> None:
 
 def _remove(corpus: Corpus, yes: bool, documents: Any = None, where: Any = None) -> Rows[Removed]:
     everything = not documents and not where
-    if everything and not corpus.store.given:
-        raise UsageError("Name documents, or give --where. To remove a whole corpus, give --corpus NAME.")
 
     def confirm(question: str) -> bool:
         print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)

@@ -29,6 +29,10 @@ _ADVICE: dict[type[psycopg.Error], str] = {
 def database_errors() -> Iterator[None]:
     try:
         yield
+    except UnicodeEncodeError as error:
+        raise UsageError(
+            f"{error.object[max(error.start - 30, 0) : error.end + 30]!a} is not valid Unicode text."
+        ) from None
     except psycopg.Error as error:
         said = error.diag.message_primary or str(error).strip()
         lost = isinstance(error, psycopg.OperationalError) and error.sqlstate in (None, "57P01", "57P02")
@@ -47,10 +51,10 @@ def parameters(url: str) -> dict[str, Any]:
     # libpq's own messages quote the part that it cannot read, which may be the password.
     try:
         found = conninfo_to_dict(url)
-    except psycopg.Error:
+    except (psycopg.Error, UnicodeError):
         found = None
     host, port = (str((found or {}).get(key) or "") for key in ("host", "port"))
-    spilled = re.match(r"\w+://[^/@]*:[^/@]*/[^?]*@", url)  # a slash in the password ends the host early
+    spilled = re.match(r"\w+://[^/]*:[^/]*/[^?]*@", url)  # a slash in the password ends the host early
     if found is None or ("@" in host and "/" not in host) or not re.fullmatch(r"[\d,]*", port) or spilled:
         raise UsageError(
             "The database URL cannot be read. Its form is postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
@@ -66,7 +70,10 @@ def open_connection(url: str) -> Connection:
         # Each statement is planned for its own arguments: word frequencies are too skewed for one plan.
         connection = psycopg.connect(autocommit=True, prepare_threshold=None, **options)
     except psycopg.Error as error:
-        raise DatabaseError(f"Cannot connect to PostgreSQL: {str(error).strip()}") from None
+        raise DatabaseError(
+            f"Cannot connect to PostgreSQL: {str(error).strip()}\n"
+            "Check --db or CTXDB_URL; without them, ctxdb runs a server of its own."
+        ) from None
     version = connection.info.server_version // 10_000
     encoding = connection.info.parameter_status("server_encoding")
     if version < OLDEST_SERVER or encoding != "UTF8":

@@ -9,6 +9,7 @@ from alembic.config import Config
 
 from ctxdb.db.connection import database_errors
 from ctxdb.db.files import MIGRATIONS
+from ctxdb.db.schema import schema_of
 from ctxdb.db.store import Store
 
 
@@ -22,8 +23,8 @@ def alchemy(store: Store) -> Iterator[sa.Connection]:
         try:
             with engine.begin() as connection:
                 # Even IF NOT EXISTS needs the right to create schemas, which the schema's owner may lack.
-                if not sa.inspect(connection).has_schema(store.name):
-                    connection.execute(sa.schema.CreateSchema(store.name))
+                if schema_of(own) is None:
+                    own.define("store/session.create_schema", name=store.name)
                 yield connection
         except sa.exc.DBAPIError as error:
             raise error.orig or error from None

@@ -1,12 +1,23 @@
 """The format version of a corpus. Alembic is imported only when there is something to migrate."""
 
 from functools import cache
+from typing import NamedTuple
 
 from ctxdb.db.files import MIGRATIONS
 from ctxdb.db.store import Store
 from ctxdb.errors import CtxdbError
 
 VERSION_TABLE = "ctxdb_version"
+
+
+class Schema(NamedTuple):
+    ours: bool  # ctxdb made it
+    holds: str | None  # one of its objects, if it has any
+
+
+def schema_of(store: Store) -> Schema | None:
+    row = store.run("store/session.schema", corpus=store.name).fetchone()
+    return Schema(*row) if row else None
 
 
 @cache
@@ -34,6 +45,11 @@ def prepare(store: Store) -> None:
     revision = store.value("store/session.revision") if store.name in store.corpora() else None
     if revision is not None:
         check_revision(store, revision)
+    elif (schema := schema_of(store)) and schema.holds and not schema.ours:
+        raise CtxdbError(
+            f"The schema {store.name!r} is no corpus that this role can use, and holds {schema.holds}. "
+            "A corpus needs a new or an empty schema: choose another with --corpus."
+        )
     if revision != revisions()[-1]:
         from ctxdb.db.migrate import migrate
 

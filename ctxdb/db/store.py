@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar
 
 import psycopg
 from psycopg import sql
+from psycopg.pq import TransactionStatus
 from psycopg.rows import class_row
 
 from ctxdb.db.connection import Connection, database_errors, open_connection, resolve_url
@@ -52,8 +53,9 @@ class Store:
 
     def revive(self) -> None:
         """Let go of a connection that the server has dropped since its last use."""
-        with suppress(psycopg.OperationalError):
-            self.connection.execute("")
+        if self._connection and self._connection.info.transaction_status == TransactionStatus.IDLE:
+            with suppress(psycopg.OperationalError):
+                self._connection.execute("")
 
     def use(self, name: str) -> None:
         self.name = name
@@ -77,12 +79,9 @@ class Store:
         """Run a named statement; see `statement` for the names."""
         text = statement(name)
         with database_errors():
-            try:
-                if self.trace is not None and name.startswith("queries/"):
-                    self.trace.append(psycopg.ClientCursor(self.connection).mogrify(text, values or None))
-                return self.connection.execute(text, values or None)
-            except UnicodeEncodeError as error:
-                raise UsageError(f"{error.object!a} is not valid Unicode text.") from None
+            if self.trace is not None and name.startswith("queries/"):
+                self.trace.append(psycopg.ClientCursor(self.connection).mogrify(text, values or None))
+            return self.connection.execute(text, values or None)
 
     def script(self, name: str, /, **values: Any) -> None:
         """Run statements that take no server-side parameters: several at once, or definitions."""
@@ -132,6 +131,7 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Be the corpus's one writer. The lock goes with the connection, so a killed writer frees it."""
+        self.revive()
         if not self.value("store/session.try_lock", corpus=self.name):
             note(f"Waiting for another command that is changing corpus {self.name!r}.")
             self.run("store/session.lock", corpus=self.name)
@@ -159,14 +159,15 @@ class Store:
                 connection.execute(statement(name), values)
 
     def corpora(self) -> list[str]:
+        self.revive()
         return self.column("store/session.corpora")
 
-    def find(self) -> None:
-        """Make sure that the corpus exists. Where none was named, the only one will do."""
+    def find(self, *, exactly: bool = False) -> None:
+        """Make sure that the corpus exists. Where none was named, the only one will do, unless `exactly`."""
         names = self.corpora()
         if self.name in names:
             return
-        if not self.named and len(names) == 1:
+        if not (self.named or exactly) and len(names) == 1:
             self.use(names[0])
         elif names:
             raise NotFoundError(

@@ -7,18 +7,17 @@ document with that key has not turned up.
 
 import hashlib
 import json
-import pickle
-import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, field
+from itertools import count
 
 from psycopg.types.json import Jsonb
 
 from ctxdb.db.store import Store
-from ctxdb.ingest.sources import Source, Sources
+from ctxdb.ingest.ledger import Ledger, open_ledger
+from ctxdb.ingest.sources import MOVED, Source
 from ctxdb.read.document import Document
+from ctxdb.read.origin import PART
 
 CHUNK_DOCUMENTS = 1000
 CHUNK_CHARACTERS = 1_000_000
@@ -33,12 +32,8 @@ class Entry:
     source_id: int
     key: bytes
     digest: bytes
-    replaces: int | None = None
+    replaces: list[int] = field(default_factory=list)
     id: int | None = None  # once stored
-
-
-def size(document: Document) -> int:
-    return sum(map(len, document.paragraphs)) + sum(len(sentence.text) for sentence in document.sentences)
 
 
 def _digest(parts: Iterable[str]) -> bytes:
@@ -48,24 +43,12 @@ def _digest(parts: Iterable[str]) -> bytes:
     return digest.digest()[:16]
 
 
-def _entry(document: Document, source: Source, trust_ids: bool) -> Entry:
-    text = _digest(document.paragraphs or map(json.dumps, document.sentences)).hex()
-    own = {name: value for name, value in document.metadata.items() if name not in PLACE_FIELDS}
-    digest = _digest([text, json.dumps(own, sort_keys=True)])
-    member = document.source.removeprefix(source.path) if source.digest else ""
-    if not trust_ids:
-        key = _digest([repr(document.record), digest.hex()])
-    else:
-        key = _digest([member, "text", text] if document.record is None else [member, "id", document.record])
-    return Entry(document, source.id, key, digest)
-
-
 def _chunks(documents: Iterable[Document]) -> Iterator[list[Document]]:
     chunk: list[Document] = []
     characters = 0
     for document in documents:
         chunk.append(document)
-        characters += size(document)
+        characters += sum(map(len, document.paragraphs)) + sum(len(s.text) for s in document.sentences)
         if len(chunk) == CHUNK_DOCUMENTS or characters > CHUNK_CHARACTERS:
             yield chunk
             chunk, characters = [], 0
@@ -75,76 +58,96 @@ def _chunks(documents: Iterable[Document]) -> Iterator[list[Document]]:
 
 @dataclass
 class Admission:
+    """One reading of one source."""
+
     store: Store
-    sources: Sources
+    source: Source
+    lenders: set[int]  # the sources whose documents may move to this one
+    path: str  # where it is read: the source's own path, or a copy's
+    trust_ids: bool  # two streams may use one id for different things; then nothing counts as changed
     known: int = 0
+    met: int = 0  # of the documents that the source had before
 
-    def admit(self, source: Source, documents: Iterable[Document], *, trust_ids: bool) -> Iterator[Entry]:
-        """The documents that are not stored yet; `replaces` marks a changed one.
-
-        Two streams may use one id for different things: without `trust_ids`, nothing counts as changed.
-        """
-        # SQLite spills to disk, so a source of any size takes bounded memory.
-        with closing(sqlite3.connect("")) as ledger:
-            ledger.execute("CREATE TABLE seen (key, digest, PRIMARY KEY (key, digest)) WITHOUT ROWID")
-            ledger.execute("CREATE TABLE undecided (key, entry)")
+    def admit(self, documents: Iterable[Document]) -> Iterator[Entry]:
+        """The documents that are not stored yet; `replaces` marks a changed one."""
+        with open_ledger() as ledger:
             for chunk in _chunks(documents):
-                entries = [
-                    entry
-                    for entry in (_entry(document, source, trust_ids) for document in chunk)
-                    if ledger.execute(
-                        "INSERT OR IGNORE INTO seen VALUES (?, ?)", (entry.key, entry.digest)
-                    ).rowcount
-                ]
+                entries = [entry for entry in map(self._entry, chunk) if ledger.add(entry.key, entry.digest)]
                 self.known += len(chunk) - len(entries)
-                for entry, key_taken in self._unknown(source, entries):
-                    if key_taken:
-                        ledger.execute(
-                            "INSERT INTO undecided VALUES (?, ?)", (entry.key, pickle.dumps(entry))
-                        )
+                for entry, key_taken in self._unknown(entries, ledger):
+                    if key_taken and self.trust_ids:
+                        ledger.put_off(entry.key, entry)
                     else:
                         yield entry
-            yield from self._decide(source, ledger)
+            for key, undecided in ledger.undecided():
+                vanished = self._vanished(key, ledger)[::-1]
+                for entry in undecided:
+                    if vanished:
+                        entry.replaces = [vanished.pop(), *self._surplus_parts(entry.document, ledger)]
+                        self.met += len(entry.replaces)
+                    yield entry
 
-    def _unknown(self, source: Source, entries: list[Entry]) -> Iterator[tuple[Entry, bool]]:
+    def _key(self, document: Document, *parts: str) -> bytes:
+        member = document.source.removeprefix(self.path)  # of an archive
+        return _digest([member, *parts])
+
+    def _entry(self, document: Document) -> Entry:
+        text = _digest(document.paragraphs or map(json.dumps, document.sentences)).hex()
+        own = {name: value for name, value in document.metadata.items() if name not in PLACE_FIELDS}
+        key = self._key(document, *(("text", text) if document.record is None else ("id", document.record)))
+        return Entry(document, self.source.id, key, _digest([text, json.dumps(own, sort_keys=True)]))
+
+    def _unknown(self, entries: list[Entry], ledger: Ledger) -> list[tuple[Entry, bool]]:
+        """The entries that are stored nowhere, and whether another document has the key of each."""
+        source = self.source
         found = self.store.binary(
             "store/documents.recognise",
             source=source.id,
-            gone=self.sources.gone,
             keys=[entry.key for entry in entries],
             digests=[entry.digest for entry in entries],
             records=[entry.document.record for entry in entries],
         )
-        adopted = set()
-        for entry, (same, key_taken, stray) in zip(entries, found, strict=True):
-            if same is None and (key_taken or stray is None or stray in adopted):
-                yield entry, bool(key_taken)
-                continue
-            self.known += 1
-            if same is None or source.id in self.sources.moved:
-                adopted.add(stray)
-                self.store.run(
-                    "store/documents.relocate",
-                    id=same or stray,
-                    source=source.id,
-                    key=entry.key,
-                    name=entry.document.name,
-                    metadata=Jsonb(entry.document.metadata),
-                )
+        unknown, moving = [], dict[int, Entry]()
+        for entry, (same, key_taken, *columns) in zip(entries, found, strict=True):
+            twins = [
+                (twin, owner)
+                for twin, owner, key in zip(*(column or () for column in columns), strict=True)
+                if twin not in moving and not (owner == source.id and ledger.has(key, entry.digest))
+            ]
+            free = [t for t in twins if t[1] == source.id or (self.trust_ids and t[1] in self.lenders)]
+            if same is not None:
+                self.met += 1
+                if source.finished == MOVED and self.path == source.path:
+                    moving[same] = entry
+            elif free:
+                self.met += free[0][1] == source.id
+                moving[free[0][0]] = entry
+            elif source.digest or not twins:  # a stream may well be a file that is stored
+                unknown.append((entry, bool(key_taken)))
+        self.known += len(entries) - len(unknown)
+        if moving:
+            self.store.run(
+                "store/documents.relocate",
+                source=source.id,
+                ids=list(moving),
+                keys=[entry.key for entry in moving.values()],
+                names=[entry.document.name for entry in moving.values()],
+                records=[entry.document.record for entry in moving.values()],
+                metadata=[Jsonb(entry.document.metadata) for entry in moving.values()],
+            )
+        return unknown
 
-    def _decide(self, source: Source, ledger: sqlite3.Connection) -> Iterator[Entry]:
-        undecided = ledger.execute("SELECT key, entry FROM undecided ORDER BY key, rowid")
-        for key, group in groupby(undecided, lambda row: row[0]):
-            vanished = [
-                document_id
-                for document_id, digest in self.store.run(
-                    "store/documents.with_key", source=source.id, key=key
-                )
-                if not ledger.execute(
-                    "SELECT 1 FROM seen WHERE (key, digest) = (?, ?)", (key, digest)
-                ).fetchone()
-            ][::-1]
-            for _, pickled in group:
-                entry = pickle.loads(pickled)
-                entry.replaces = vanished.pop() if vanished else None
-                yield entry
+    def _vanished(self, key: bytes, ledger: Ledger) -> list[int]:
+        stored = self.store.run("store/documents.with_key", source=self.source.id, key=key)
+        return [document for document, digest in stored if not ledger.has(key, digest)]
+
+    def _surplus_parts(self, document: Document, ledger: Ledger) -> Iterator[int]:
+        """A long document is stored in parts, and its new version may have fewer."""
+        if document.record is None:
+            return
+        whole, _, number = document.record.partition(PART)
+        for part in count(int(number) + 1 if number.isdecimal() else 2):
+            key = self._key(document, "id", f"{whole}{PART}{part}")
+            if ledger.has(key) or not (stored := self._vanished(key, ledger)):
+                return
+            yield from stored

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -14,7 +14,7 @@ from ctxdb.errors import InputError
 from ctxdb.ingest import streams
 from ctxdb.ingest.admission import Admission, Entry
 from ctxdb.ingest.batches import batches
-from ctxdb.ingest.sources import Source, Sources, storable
+from ctxdb.ingest.sources import Source, Sources, path_of
 from ctxdb.ingest.summary import Ingested
 from ctxdb.ingest.workers import parse_all
 from ctxdb.ingest.writer import Writer
@@ -35,6 +35,7 @@ from ctxdb.read import (
 )
 
 STDIN = "-"
+CHANGES_LISTED = 20
 Item = Document | Problem | Ignored
 
 
@@ -54,86 +55,109 @@ class Ingest:
     def __init__(self, store: Store, request: Request) -> None:
         self._store, self._request = store, request
         self._ignored: Counter[str] = Counter()
-        self._skipped = self._changed = self._bytes = 0
+        self._left_behind: Counter[str] = Counter()
+        self._known = self._skipped = self._changed = self._bytes = 0
+        self._unread: list[int] = []  # for each file that needed no reading, its source
         self._copies: list[str] = []
         self._model = DEFAULT_MODEL
 
     def run(self) -> Ingested:
         request, store = self._request, self._store
-        found = list(find_files(path for path in request.paths if path != STDIN))
-        files = [item for item in found if isinstance(item, InputFile)]
-        others = [item for item in found if not isinstance(item, InputFile)]
         streamed = STDIN in request.paths or request.texts is not None or request.query is not None
-        if not files and not streamed:
-            problems = "\n".join(str(item) for item in others if isinstance(item, Problem))
-            raise InputError(problems or f"No file there is of a kind that ctxdb reads ({len(others)} seen).")
-        for item in others:
-            self._set_aside(item)
-
-        with (
-            store.writing(),
-            progress("Ingesting", None if streamed else sum(f.size for f in files)) as report,
-        ):
+        files = self._files(required=not streamed)
+        total = None if streamed else sum(file.size for file in files)
+        with store.writing(), progress("Ingesting", total) as report:
             prepare(store)
             self._model = request.model or store.value("store/build.model") or DEFAULT_MODEL
-            sources = Sources(store, [file.path for file in files])
-            admission, writer = Admission(store, sources), Writer(store, sources)
-            cut = batches(self._entries(files, admission))
-            parsed = parse_all(cut, model=self._model, workers=request.workers, scheduler=request.scheduler)
-            with closing(parsed), store.preferring_indexes(), closing(writer.write_all(parsed)) as written:
-                for _ in written:
-                    report(self._bytes, f"{writer.documents:,} documents, {writer.tokens:,} tokens")
+            with store.preferring_indexes():
+                sources = Sources(store, files)
+                writer = Writer(store, sources)
+                with closing(self._entries(sources)) as entries:
+                    parsed = parse_all(
+                        batches(entries),
+                        model=self._model,
+                        workers=request.workers,
+                        scheduler=request.scheduler,
+                    )
+                    with closing(parsed), closing(writer.write_all(parsed)) as written:
+                        for _ in written:
+                            report(self._bytes, f"{writer.documents:,} documents, {writer.tokens:,} tokens")
+            self._known += store.value("store/sources.documents", ids=self._unread)
             if request.model and writer.documents:
                 store.run("store/build.remember_model", model=request.model)
+            if writer.replaced:
+                store.run("store/remove.forget_lexemes")
         self._closing_notes()
         return Ingested(
             corpus=store.name,
             documents=writer.documents,
             sentences=writer.sentences,
             tokens=writer.tokens,
-            already_stored=admission.known,
+            already_stored=self._known,
             replaced=writer.replaced,
             changed=self._changed,
             skipped=self._skipped,
         )
 
-    def _entries(self, files: list[InputFile], admission: Admission) -> Iterator[Entry | Source]:
-        request, sources, options = self._request, admission.sources, self._request.options
-        for file in files:
-            original = sources.original(file.path)
-            source = original or sources.open(storable(file.path))
-            if original:
+    def _files(self, *, required: bool) -> list[InputFile]:
+        found = list(find_files(path for path in self._request.paths if path != STDIN))
+        files = [item for item in found if isinstance(item, InputFile)]
+        others = [item for item in found if not isinstance(item, InputFile)]
+        if required and not files:
+            problems = "\n".join(str(item) for item in others if isinstance(item, Problem))
+            raise InputError(problems or f"No file there is of a kind that ctxdb reads ({len(others)} seen).")
+        for item in others:
+            self._set_aside(item)
+        return files
+
+    def _entries(self, sources: Sources) -> Generator[Entry | Source]:
+        request, options = self._request, self._request.options
+        yield from self._from_files(sources)
+
+        def stream(path: str, items: Iterable[Item], *, trust_ids: bool) -> Iterator[Entry]:
+            admission = Admission(self._store, sources.open(path), sources.lenders, path, trust_ids)
+            return self._admitted(admission, items)
+
+        keyed = request.replace and options.id_field is not None
+        if request.replace and not keyed and (STDIN in request.paths or request.texts is not None):
+            note("Documents that come from no file are replaced only if --id-field names their key.")
+        if STDIN in request.paths:
+            yield from stream(STDIN, read_stream(sys.stdin.buffer, options), trust_ids=keyed)
+        if request.texts is not None:
+            yield from stream(streams.PYTHON, streams.from_objects(request.texts, options), trust_ids=keyed)
+        if request.query is not None:
+            rows = streams.from_query(self._store, request.query, options)
+            yield from stream(f"query: {' '.join(request.query.split())}", rows, trust_ids=True)
+
+    def _from_files(self, sources: Sources) -> Iterator[Entry | Source]:
+        store, options = self._store, self._request.options
+        read: set[int] = set()
+        for file in sources.files:
+            # A copy stands in for its original, so it supplies whatever that still lacks.
+            if original := sources.original(path_of(file)):
                 self._copies.append(f"{file.name} (of {original.path})")
-            if original or (source.digest and source.finished == repr(options)):
-                admission.known += self._store.value("store/sources.documents", id=source.id)
+            source = original or sources.open(path_of(file))
+            if source.id in read or (source.digest and source.finished == repr(options)):
+                self._unread.append(source.id)
                 self._advance(file.size)
                 continue
-            left_out = self._skipped + self._changed
-            items = read_file(file, options, self._advance)
-            yield from self._admitted(admission, source, items, trust_ids=source.digest is not None)
-            if left_out == self._skipped + self._changed:  # else the next run must report them again
+            read.add(source.id)
+            had = store.value("store/sources.documents", ids=[source.id])
+            skipped, changed = self._skipped, self._changed
+            admission = Admission(store, source, sources.lenders, path_of(file), source.digest is not None)
+            yield from self._admitted(admission, read_file(file, options, self._advance))
+            if source.digest and skipped == self._skipped and had > admission.met:
+                self._left_behind[file.name] += had - admission.met
+            if (skipped, changed) == (self._skipped, self._changed):  # else the next run must report them
                 yield replace(source, finished=repr(options))
-        if STDIN in request.paths:
-            yield from self._admitted(admission, sources.open(STDIN), read_stream(sys.stdin.buffer, options))
-        if request.texts is not None:
-            objects = streams.from_objects(request.texts, options)
-            yield from self._admitted(admission, sources.open(streams.PYTHON), objects)
-        if request.query is not None:
-            source = sources.open(f"query: {' '.join(request.query.split())}")
-            rows = streams.from_query(self._store.url, request.query, options)
-            yield from self._admitted(admission, source, rows, trust_ids=True)
 
-    def _admitted(
-        self, admission: Admission, source: Source, items: Iterable[Item], *, trust_ids: bool = False
-    ) -> Iterator[Entry]:
-        for entry in admission.admit(source, self._documents(items), trust_ids=trust_ids):
+    def _admitted(self, admission: Admission, items: Iterable[Item]) -> Iterator[Entry]:
+        for entry in admission.admit(self._documents(items)):
             document = entry.document
             if entry.replaces and not self._request.replace:
                 self._changed += 1
-                message = (
-                    f"document {document.name} has changed; the stored one stays unless you give --replace"
-                )
-                note(str(Problem(document.source, document.line, message)))
+                if self._changed <= CHANGES_LISTED:
+                    note(str(Problem(document.source, document.line, f"{document.name} has changed.")))
             elif not document.parsed and (found := foreign_language(document, language_of(self._model))):
                 message = (
                     f"document {document.name} is in {found}, which {self._model} does not parse; "
@@ -142,6 +166,7 @@ class Ingest:
                 self._set_aside(Problem(document.source, document.line, message))
             else:
                 yield entry
+        self._known += admission.known
 
     def _documents(self, items: Iterable[Item]) -> Iterator[Document]:
         for item in items:
@@ -165,4 +190,12 @@ class Ingest:
             kinds = ", ".join(f"{suffix} ({count})" for suffix, count in self._ignored.most_common(8))
             note(f"Files of other kinds, not read: {self._ignored.total()}, namely {kinds}.")
         if self._copies:
-            note(f"Exact copies, not stored again: {len(self._copies)}, such as {self._copies[0]}.")
+            note(f"Exact copies, not stored twice: {len(self._copies):,}, such as {self._copies[0]}.")
+        if self._changed:
+            note(f"Changed documents: {self._changed:,}. The stored ones stay unless you give --replace.")
+        if self._left_behind:
+            note(
+                f"Stored documents that their file no longer holds: {self._left_behind.total():,}, as in "
+                f"{next(iter(self._left_behind))}. They stay; to drop them, remove the file's documents "
+                "with `ctxdb remove FILE` and ingest it again."
+            )

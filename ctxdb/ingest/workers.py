@@ -1,59 +1,59 @@
 """Parsing batches in order: in this process, in local workers, or on a Dask cluster."""
 
-import os
-import threading
-import time
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import closing, contextmanager
+from functools import partial
 from itertools import chain, islice
+from typing import Any
+from uuid import uuid4
 
 import loky
-import psutil
 from threadpoolctl import threadpool_limits
 
 from ctxdb.errors import CtxdbError
 from ctxdb.ingest.batches import GIVEN, Batch, parse_units
+from ctxdb.ingest.processes import Processes
 from ctxdb.parse.parsed import Parsed
 from ctxdb.parse.parser import load_parser
 
 AHEAD = 3  # batches in flight for each worker
 IN_PROCESS = 3  # starting workers takes as long as parsing this many batches
 SCHEDULER_SECONDS = 20
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
 RESUME = "What is stored is whole: run the same command to carry on."
 
 Result = tuple[str, Parsed]
+Awaited = Callable[[], Result]
+Submit = Callable[..., Awaited]  # takes the arguments of `parse_units`
 
 
 def parse_all(
     batches: Iterable[Batch], *, model: str, workers: int | None, scheduler: str | None
 ) -> Generator[tuple[Batch, Result]]:
     batches = iter(batches)
-    first = list(islice(batches, IN_PROCESS + 1))
-    workers = workers or loky.cpu_count()
-    if scheduler is None and (workers == 1 or len(first) <= IN_PROCESS):
-        for batch in chain(first, batches):
-            yield batch, _parse_here(model, batch.kind, batch.units)
-        return
-    if scheduler is None and any(batch.kind != GIVEN for batch in first):
-        load_parser(model).parse(["a"])  # download and compile once, not in every worker
-    with _cluster(scheduler) if scheduler else _local(workers) as (executor, size):
-        pending: deque[tuple[Batch, Future[Result] | None]] = deque()
-
-        def oldest() -> tuple[Batch, Result]:
-            batch, future = pending.popleft()
-            return batch, future.result() if future else parse_units(model, batch.kind, batch.units)
-
-        for batch in chain(first, batches):
+    if scheduler is None:
+        workers = workers or loky.cpu_count()
+        first = list(islice(batches, IN_PROCESS + 1 if workers > 1 else 0))
+        batches = chain(iter(first), batches)
+        if len(first) <= IN_PROCESS:
+            for batch in batches:
+                yield batch, _parse_here(model, batch.kind, batch.units)
+            return
+        if any(batch.kind != GIVEN for batch in first):
+            load_parser(model).parse(["a"])  # download and compile once, not in every worker
+        del first
+    with _local(workers or 1) if scheduler is None else _cluster(scheduler) as (submit, size):
+        pending: deque[tuple[Batch, Awaited]] = deque()
+        for batch in batches:
+            work = (model, batch.kind, batch.units)
             remote = batch.kind != GIVEN and batch.units
-            future = executor.submit(_parse_here, model, batch.kind, batch.units) if remote else None
-            pending.append((batch, future))
+            pending.append((batch, submit(*work) if remote else partial(parse_units, *work)))
             if len(pending) > AHEAD * size:
-                yield oldest()
-        while pending:
-            yield oldest()
+                oldest, result = pending.popleft()
+                yield oldest, result()
+        for oldest, result in pending:
+            yield oldest, result()
 
 
 def _parse_here(model: str, kind: str, units: list[object]) -> Result:
@@ -61,36 +61,19 @@ def _parse_here(model: str, kind: str, units: list[object]) -> Result:
         return parse_units(model, kind, units)
 
 
-def _follow(parent: int) -> None:
-    """A worker must not outlive a command that was killed."""
-
-    def watch() -> None:
-        try:
-            process = psutil.Process(parent)
-            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(1)
-        finally:
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
-
-
 @contextmanager
-def _local(workers: int) -> Iterator[tuple[Executor, int]]:
-    # loky spawns workers without importing the user's script again.
-    executor = loky.ProcessPoolExecutor(workers, initializer=_follow, initargs=(os.getpid(),), env=ONE_THREAD)
+def _local(workers: int) -> Iterator[tuple[Submit, int]]:
     try:
-        yield executor, workers
+        with closing(Processes(workers)) as processes:
+            yield lambda *work: processes.submit(_parse_here, *work).result, workers
     except BrokenExecutor:
         raise CtxdbError(
             f"A parsing worker died, perhaps for want of memory (try --workers). {RESUME}"
         ) from None
-    finally:
-        executor.shutdown(kill_workers=True)
 
 
 @contextmanager
-def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
+def _cluster(address: str) -> Iterator[tuple[Submit, int]]:
     try:
         import distributed
     except ImportError:
@@ -99,22 +82,35 @@ def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
         client = distributed.Client(address, timeout=SCHEDULER_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise CtxdbError(f"No Dask scheduler answers at {address}: {error}") from None
-    done = threading.Event()
 
-    def watch() -> None:
-        """Dask would wait for ever for a worker; closing the client ends the wait."""
-        while not done.wait(1):
+    @contextmanager
+    def failures() -> Iterator[None]:
+        try:
+            yield
+        except CtxdbError:
+            raise
+        except Exception as error:  # Dask's own, or whatever a worker raised
+            raise CtxdbError(
+                f"The cluster at {address} cannot parse ({type(error).__name__}: {error}). It needs a "
+                f"worker, and this version of ctxdb on its scheduler and workers. {RESUME}"
+            ) from error
+
+    @failures()
+    def submit(*work: Any) -> Awaited:
+        return partial(result, client.submit(partial(_parse_here, *work), key=f"parse-{uuid4().hex}"))
+
+    @failures()
+    def result(future: distributed.Future) -> Result:
+        while True:
             try:
-                client.wait_for_workers(1, timeout=SCHEDULER_SECONDS)
-            except Exception:
-                client.close()
-                return
+                return future.result(timeout=1)
+            except TimeoutError:
+                if future.status == "error":
+                    raise
+                client.wait_for_workers(1, timeout=SCHEDULER_SECONDS)  # Dask itself would wait for ever
 
     with client:
-        threading.Thread(target=watch, daemon=True).start()
-        try:
-            yield client.get_executor(pure=False), max(sum(client.nthreads().values()), 2)
-        except (distributed.KilledWorker, CancelledError, distributed.client.ClosedClientError) as error:
-            raise CtxdbError(f"The cluster at {address} has no worker that can parse. {RESUME}") from error
-        finally:
-            done.set()
+        with failures():
+            client.wait_for_workers(1, timeout=SCHEDULER_SECONDS)
+            size = max(sum(client.nthreads().values()), 2)
+        yield submit, size

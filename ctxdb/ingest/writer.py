@@ -17,6 +17,12 @@ DOCUMENT_TYPES = ("int8", "int8", "bytea", "bytea", "text", "text", "jsonb", "te
 SENTENCE_TYPES = ("int8", "int8", "bool", "text", "bytea", "bytea", "bytea", "bytea")
 
 
+def _schemes(parsed: Parsed, tokens: list[int]) -> list[str]:
+    """Each document's own: a batch may mix treebanks."""
+    runs = np.split(parsed.label_ids, np.cumsum(tokens)[:-1])
+    return [scheme_of(map(parsed.labels.__getitem__, set(run.tolist()))) for run in runs]
+
+
 class Writer:
     def __init__(self, store: Store, sources: Sources) -> None:
         self._store, self._sources = store, sources
@@ -48,12 +54,13 @@ class Writer:
 
         if entries[0].id is not None:
             store.run("store/documents.extend", id=entries[0].id, sentences=sentences[0], tokens=tokens[0])
-        new = [row for row in zip(entries, sentences, tokens, strict=True) if row[0].id is None]
-        if replaced := [entry.replaces for entry, *_ in new if entry.replaces]:
+        schemes = _schemes(parsed, tokens)
+        new = [row for row in zip(entries, schemes, sentences, tokens, strict=True) if row[0].id is None]
+        if replaced := [old for entry, *_ in new for old in entry.replaces]:
             store.run("store/documents.delete", ids=replaced)
-        scheme, rows = scheme_of(parsed.labels), []
+        rows = []
         ids = store.column("store/documents.new_ids", count=len(new))
-        for (entry, *sizes), document_id in zip(new, ids, strict=True):
+        for (entry, scheme, *sizes), document_id in zip(new, ids, strict=True):
             entry.id = document_id
             described = (entry.document.name, entry.document.record, entry.document.metadata, model, scheme)
             rows.append((entry.id, entry.source_id, entry.key, entry.digest, *described, *sizes))
@@ -73,6 +80,6 @@ class Writer:
         )
         store.copy("store/documents.copy_sentences", SENTENCE_TYPES, zip(*columns, strict=True))
         self.documents += len(new)
-        self.replaced += len(replaced)
+        self.replaced += sum(bool(entry.replaces) for entry, *_ in new)
         self.sentences += len(parsed.texts)
         self.tokens += len(parsed.heads)

@@ -1,6 +1,7 @@
 """Adding documents to a corpus, and building it."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from os import PathLike
 from typing import Any
 
@@ -8,10 +9,18 @@ from ctxdb.db.state import last_build
 from ctxdb.db.store import Store
 from ctxdb.errors import UsageError
 from ctxdb.ingest.summary import Ingested
+from ctxdb.manage.removal import kept_only_if_filled
 from ctxdb.manage.status import Status, status_of
 from ctxdb.rows import Rows
 
 Path = str | PathLike[str]
+
+
+def _items(given: Any) -> Iterable[Any]:
+    """One string, record or Doc is a list of one, and a pandas table is its rows."""
+    if isinstance(given, str | Mapping) or hasattr(type(given), "has_annotation"):
+        return [given]
+    return given.to_dict("records") if hasattr(given, "itertuples") else given
 
 
 def ingest(
@@ -34,27 +43,28 @@ def ingest(
     """Store documents, then build. What is stored already is left alone.
 
     `paths` are files, folders, archives, or "-" for standard input. `texts` are plain strings,
-    records (mappings) or parsed spaCy `Doc`s. `from_query` is SQL whose rows are records.
+    records (mappings, or a pandas table) or parsed spaCy `Doc`s. `from_query` is SQL that gives records.
     A record that cannot be read is reported and counted in `skipped`; a document that differs
     from the stored one is counted in `changed`, unless `replace` is set.
     """
     from ctxdb.ingest.run import Ingest, Request
     from ctxdb.read import ReadOptions
 
-    given = [paths] if isinstance(paths, str | PathLike) else list(paths)
+    given = [paths] if isinstance(paths, PathLike) else list(_items(paths))
     files = [item for item in given if isinstance(item, str | PathLike)]
-    if isinstance(texts, str | Mapping) or hasattr(texts, "has_annotation"):
-        texts = [texts]
+    texts = None if texts is None else _items(texts)
     if len(files) < len(given):
-        texts = [*(item for item in given if not isinstance(item, str | PathLike)), *(texts or ())]
+        texts = chain(
+            (item for item in given if not isinstance(item, str | PathLike)), () if texts is None else texts
+        )
     if not files and texts is None and from_query is None:
         raise UsageError("Nothing to ingest: give a file or folder, - for standard input, or --from-query.")
     if workers is not None and workers < 1:
         raise UsageError(f"--workers must be 1 or more, not {workers}.")
     options = ReadOptions(text_field, id_field, encoding, kind)
-    summary = Ingest(
-        store, Request(files, texts, from_query, options, model, replace, workers, scheduler)
-    ).run()
+    request = Request(files, texts, from_query, options, model, replace, workers, scheduler)
+    with kept_only_if_filled(store):
+        summary = Ingest(store, request).run()
     if build and (summary.documents or summary.already_stored or last_build(store)):
         _build(store)
     return Rows(Ingested, [summary])

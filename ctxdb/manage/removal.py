@@ -1,13 +1,13 @@
 """Removing documents, or a whole corpus."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from ctxdb.build import switch
 from ctxdb.db import files
-from ctxdb.db.schema import VERSION_TABLE, open_stored
+from ctxdb.db.schema import VERSION_TABLE, open_stored, schema_of
 from ctxdb.db.state import build_command, last_build
 from ctxdb.db.store import Store
 from ctxdb.db.where import Where, documents_where
@@ -44,9 +44,14 @@ def remove(
     ]
     if everything == bool(names or where):
         raise UsageError("Say what to remove: either documents or --where, or else the whole corpus.")
-    store.named = True  # never fall back on another corpus
-    open_stored(store)
+    if everything and not store.given:
+        raise UsageError(
+            "Name documents, or give --where. To remove a whole corpus, name it with --corpus NAME "
+            "(in Python, `connect(corpus=NAME)`); neither the default nor CTXDB_CORPUS will do."
+        )
     with store.writing():
+        store.find(exactly=True)
+        open_stored(store)
         ids = None if everything else _chosen(store, names, where)
         removed = Removed(store.name, *store.binary("store/remove.size", ids=ids)[0])
         what = f"the whole corpus {store.name!r}, with its" if everything else f"from corpus {store.name!r}"
@@ -59,8 +64,10 @@ def remove(
                 _drop_corpus(store)
             else:
                 store.run("store/documents.delete", ids=ids)
-                store.run("store/remove.forget_sources")
+                store.run("store/sources.forget_empty")
         store.cache.clear()
+        if not everything:
+            store.run("store/remove.forget_lexemes")
         if not everything and last_build(store):
             note(
                 f"Their text is gone from every answer; {build_command(store)} takes them out of the counts."
@@ -73,7 +80,10 @@ def _chosen(store: Store, names: list[str], where: Where) -> list[int]:
         raise UsageError(
             "An empty name would mean the whole current folder; name a document, file or folder."
         )
-    paths = [str(Path(name).resolve()) for name in names]
+    from ctxdb.read.cleaning import storable
+
+    names = [storable(name) for name in names]
+    paths = [os.path.realpath(os.path.expanduser(name)) for name in names]  # noqa: PTH111
     named = store.binary("store/remove.named", names=names, paths=paths, separator=os.sep)
     if unknown := [name for name, ids in named if not ids]:
         raise NotFoundError(f"No document has the name or the path {unknown[0]!r}. Nothing was removed.")
@@ -86,19 +96,33 @@ def _chosen(store: Store, names: list[str], where: Where) -> list[int]:
     return sorted(chosen)
 
 
+@contextmanager
+def kept_only_if_filled(store: Store) -> Iterator[None]:
+    """Be the writer; if the block makes the corpus and stores nothing in it, leave no corpus behind."""
+    with store.writing():
+        existed = store.name in store.corpora()
+        try:
+            yield
+        finally:
+            with suppress(CtxdbError), store.transaction():
+                made = not existed and store.name in store.corpora()
+                if made and not store.value("store/remove.size", ids=None):
+                    _drop_corpus(store)
+
+
 def _drop_corpus(store: Store) -> None:
     from ctxdb.db import tables
 
     switch.clear(store)
-    switch.drop(store, [*files.created("ask", "VIEW"), *tables.VIEWS])
-    if found := store.column(
-        "store/remove.functions", names=files.created("ask", "FUNCTION"), corpus=store.name
-    ):
-        store.define("store/remove.drop_functions", names=found)
-    switch.drop(
-        store, [*(f"built_{table}" for table in switch.derived()), *tables.metadata.tables, VERSION_TABLE]
-    )
-    if leftovers := store.column("store/remove.leftovers", corpus=store.name):
-        note(f"The schema {store.name!r} stays, as it holds objects of yours, such as {leftovers[0]}.")
-    elif store.value("store/remove.may_recreate", corpus=store.name):
+    if switch.present(store, ["built_state"]):  # else such names are the user's
+        store.define("store/build.lock", tables="built_state")  # first, as a question does
+        switch.drop(store, files.created("ask", "VIEW"))
+        if found := switch.functions(store):
+            store.define("store/remove.drop_functions", names=found)
+        switch.drop(store, [f"built_{table}" for table in switch.derived()])
+    switch.drop(store, [*tables.VIEWS, *tables.metadata.tables, VERSION_TABLE])
+    schema = schema_of(store)
+    if schema and schema.holds:
+        note(f"The schema {store.name!r} stays, as it holds objects of yours, such as {schema.holds}.")
+    elif schema and schema.ours:
         store.define("store/remove.drop_schema", name=store.name)

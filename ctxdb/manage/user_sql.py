@@ -1,22 +1,25 @@
 """The user's own SQL, with the corpus on the search path."""
 
 import os
+import re
 import shutil
 import subprocess
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
 from typing import Any
 
 import psycopg
 from psycopg import sql as composing
 from psycopg.conninfo import make_conninfo
+from psycopg.pq import TransactionStatus
 
 from ctxdb.db import server
-from ctxdb.db.connection import parameters
+from ctxdb.db.connection import database_errors, parameters
 from ctxdb.db.schema import open_stored
+from ctxdb.db.state import build_command
 from ctxdb.db.store import Store
 from ctxdb.errors import DatabaseError, NotFoundError, UsageError
+from ctxdb.notes import note
 from ctxdb.rows import Record, Rows
 
 
@@ -34,28 +37,57 @@ def sql(
     *,
     write: bool = False,
 ) -> Rows[Record]:
-    """Run a query, with `values` for its `%s` or `%(name)s` placeholders. Only `write` lets it change data."""
-    store.revive()
+    """Run a query, with `values` for its `%s` or `%(name)s` placeholders. It only reads, unless `write`."""
+    if "\0" in query:
+        raise UsageError(
+            "The query holds a NUL character, which PostgreSQL does not take; it may be in UTF-16."
+        )
+    if re.match(r"(?is)\s*copy\b.*\b(to\s+stdout|from\s+stdin)\b", query):
+        raise UsageError("COPY needs psql, which a bare `ctxdb sql` opens. For CSV, give --format csv.")
     _enter(store)
+    if store.value("store/build.exists", corpus=store.name) and store.value("store/build.behind"):
+        note(f"The build is behind the documents; {build_command(store)} brings it up to date.")
     try:
-        with store.transaction():
-            if not write:
-                store.run("store/session.read_only")
-            # A pipeline takes one statement, so none can follow a COMMIT.
-            with nullcontext() if write else store.connection.pipeline():
-                cursor = store.connection.execute(query, values)
-            while cursor.nextset():
-                pass
-            columns = _distinct([column.name for column in cursor.description or ()])
-            found = cursor.fetchall() if cursor.description else []
-            if not write:
-                raise psycopg.Rollback  # also undoes a SET
+        with database_errors():
+            return (_write if write else _read)(store, query, values)
+    except TypeError as error:  # from the driver, about `values`
+        raise UsageError(f"The values do not fit the query: {error}.") from None
     except DatabaseError as error:
         if "multiple commands" in str(error):
             raise UsageError("Give one statement at a time; several need --write.") from None
         if isinstance(error.__cause__, psycopg.errors.UndefinedTable) and not store.corpora():
             raise NotFoundError(f"{error}\nThere is no corpus yet; `ctxdb ingest PATH` makes one.") from None
         raise
+
+
+def _read(store: Store, query: str, values: Any) -> Rows[Record]:
+    with store.connection.transaction(force_rollback=True):  # which also undoes a SET
+        store.run("store/session.read_only")
+        # A pipeline takes one statement, so none can follow a COMMIT.
+        with store.connection.pipeline():
+            cursor = store.connection.execute(query, values)
+        return _rows(cursor)
+
+
+def _write(store: Store, query: str, values: Any) -> Rows[Record]:
+    """PostgreSQL makes one transaction of several statements by itself, and VACUUM allows none."""
+    connection = store.connection
+    try:
+        cursor = connection.execute(query, values)
+        while cursor.nextset():
+            pass
+        connection.commit()
+        return _rows(cursor)
+    finally:
+        if connection.info.transaction_status == TransactionStatus.IDLE:
+            store.use(store.name)  # whatever search path the query has set
+        else:
+            store.close()
+
+
+def _rows(cursor: psycopg.Cursor[Any]) -> Rows[Record]:
+    columns = _distinct([column.name for column in cursor.description or ()])
+    found = cursor.fetchall() if cursor.description else []
     return Rows(Record, (Record(zip(columns, row, strict=True)) for row in found), columns=columns)
 
 

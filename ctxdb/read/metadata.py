@@ -7,6 +7,8 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
+import numpy as np
+
 from ctxdb.errors import InputError
 from ctxdb.read import limits
 from ctxdb.read.cleaning import storable
@@ -21,6 +23,8 @@ def jsonable(value: Any, depth: int = 0) -> Any:
         raise InputError(
             f"its fields are nested deeper than the limit of {limits.NESTING} levels. Flatten them."
         )
+    if isinstance(value, np.number | np.bool_ | np.ndarray):
+        value = value.tolist()
     if isinstance(value, str):
         return storable(value)
     if value is None or isinstance(value, int):

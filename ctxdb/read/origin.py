@@ -9,6 +9,7 @@ from ctxdb.read import limits
 from ctxdb.read.cleaning import storable
 from ctxdb.read.document import Document, Problem
 
+PART = "#part "  # between a long document's record and a later part's number
 _LONG_TOKEN = re.compile(rf"(?<!\S)\S{{{limits.TOKEN + 1}}}")
 
 
@@ -69,7 +70,7 @@ def as_part(document: Document, number: int) -> Document:
     """An empty document for a long document's part of that number; the first keeps its name and record."""
     record, name = document.record, document.name
     if number > 1:
-        record = None if record is None else f"{record}#part {number}"
+        record = None if record is None else f"{record}{PART}{number}"
         name = f"{name} (part {number})"
     return Document(document.source, record, name, document.line, dict(document.metadata))
 

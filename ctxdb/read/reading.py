@@ -14,7 +14,7 @@ from ctxdb.read.decoding import NotTextError, buffered, opening
 from ctxdb.read.document import Document, Ignored, Problem, ReadOptions
 from ctxdb.read.files import InputFile
 from ctxdb.read.kinds import KIND_OF_SUFFIX, KINDS, is_known, is_litter, kind_of_opening, suffix_of
-from ctxdb.read.origin import Origin
+from ctxdb.read.origin import PART, Origin
 
 Item = Document | Problem | Ignored
 
@@ -42,7 +42,7 @@ def read_stream(stream: BinaryIO, options: ReadOptions) -> Iterator[Item]:
     _check(options)
     reading = _Reading(options, containers.Meter(0, lambda count: None))
     for item in reading.outermost(stream, Origin("-", "stdin"), named=True):
-        if isinstance(item, Document) and item.source == "-" and not (item.record or "").split("#part ")[0]:
+        if isinstance(item, Document) and item.source == "-" and not (item.record or "").split(PART)[0]:
             item.record = None
         yield item
 

@@ -22,6 +22,9 @@ SELECT EXISTS (SELECT FROM pg_class WHERE relname = 'built_state' AND relnamespa
 SELECT b.*, s.revision <> b.revision AS behind, v.version_num AS format
 FROM built_state b, stored_state s, ctxdb_version v;
 
+-- name: behind
+SELECT s.revision <> b.revision FROM built_state b, stored_state s;
+
 -- name: record
 INSERT INTO next_state
 VALUES (%(version)s, %(revision)s, %(removals)s, %(last_sentence)s, %(tokens)s, %(similarity_tokens)s, %(settings)s);
@@ -41,6 +44,15 @@ SELECT set_config('client_connection_check_interval', '1s', false);
 -- name: relations
 SELECT relname::text, relkind = 'v' FROM pg_class
 WHERE relname = ANY (%(names)s::name[]) AND relnamespace = to_regnamespace(quote_ident(%(corpus)s));
+
+-- name: functions
+SELECT proname::text FROM pg_proc
+WHERE proname = ANY (%(names)s::name[]) AND pronamespace = to_regnamespace(quote_ident(%(corpus)s));
+
+-- name: unfinished
+-- A build makes this table first and renames it last.
+SELECT EXISTS (SELECT FROM pg_attribute
+               WHERE attrelid = to_regclass('next_state') AND attname = 'similarity_tokens');
 
 -- name: prior
 CREATE VIEW {prior} AS SELECT * FROM {built};
@@ -64,6 +76,16 @@ LOCK TABLE {tables};
 -- name: rename
 ALTER TABLE {table} RENAME TO {name};
 
+-- name: other_owner
+SELECT rolname::text FROM pg_class c JOIN pg_roles r ON r.oid = c.relowner
+WHERE c.oid = 'stored_sentences'::regclass AND rolname <> current_user;
+
+-- name: give
+ALTER TABLE {table} OWNER TO {role};
+
+-- name: act_as
+SET LOCAL ROLE {role};
+
 -- name: readers
 -- Whoever may read a table may read the one that takes its place; NULL is everyone.
 SELECT (SELECT rolname::text FROM pg_roles WHERE oid = a.grantee)
@@ -80,6 +102,7 @@ DROP TABLE IF EXISTS {names};
 DROP VIEW IF EXISTS {names};
 
 -- name: sizes
+-- Not of a running build's tables, whose locks would make this wait.
 SELECT (SELECT count(*) FROM stored_documents),
        (SELECT sum(pg_total_relation_size(oid))::bigint FROM pg_class
-        WHERE relkind = 'r' AND relnamespace = to_regnamespace(quote_ident(%(corpus)s)));
+        WHERE relkind = 'r' AND relname ~ '^(stored|built)_' AND relnamespace = to_regnamespace(quote_ident(%(corpus)s)));

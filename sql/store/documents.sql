@@ -1,17 +1,21 @@
 -- Recognising documents that are stored already, and storing new ones.
 
 -- name: recognise
--- For each record: the stored document that it is, whether its key is taken, and else a document
--- with the same id and content from a source that is gone.
-SELECT (SELECT d.id FROM stored_documents d
-        WHERE (d.source_id, d.key, d.digest) = (%(source)s, r.key, r.digest)),
+-- For each record: the stored document that it is, whether its key is taken, and else its twins: the
+-- documents with its content that are in this source under another key, or elsewhere with the same id.
+SELECT same.id,
        (SELECT true FROM stored_documents d WHERE (d.source_id, d.key) = (%(source)s, r.key)
         ORDER BY d.digest LIMIT 1),
-       (SELECT d.id FROM stored_documents d
-        WHERE d.digest = r.digest AND d.record IS NOT DISTINCT FROM r.record
-          AND d.source_id <> %(source)s AND d.source_id = ANY (%(gone)b::bigint[]) LIMIT 1)
+       twins.*
 FROM unnest(%(keys)b::bytea[], %(digests)b::bytea[], %(records)b::text[])
-    WITH ORDINALITY r (key, digest, record, place)
+         WITH ORDINALITY r (key, digest, record, place)
+LEFT JOIN LATERAL (SELECT d.id FROM stored_documents d
+                   WHERE (d.source_id, d.key, d.digest) = (%(source)s, r.key, r.digest) LIMIT 1) same ON true,
+LATERAL (SELECT array_agg(id), array_agg(source_id), array_agg(key)
+         FROM (SELECT * FROM stored_documents d
+               WHERE same.id IS NULL AND d.digest = r.digest
+                 AND (d.source_id = %(source)s OR coalesce(d.record, '') = coalesce(r.record, ''))
+               LIMIT 100) d) twins
 ORDER BY r.place;
 
 -- name: with_key
@@ -20,10 +24,15 @@ SELECT id, digest FROM stored_documents WHERE (source_id, key) = (%(source)s, %(
 -- name: relocate
 WITH vacated AS (
     UPDATE stored_sources SET finished = NULL
-    WHERE id = (SELECT source_id FROM stored_documents WHERE id = %(id)s) AND finished IS NOT NULL
+    WHERE id IN (SELECT source_id FROM stored_documents WHERE id = ANY (%(ids)b::bigint[]))
+      AND id <> %(source)s AND finished IS NOT NULL
 )
-UPDATE stored_documents SET source_id = %(source)s, key = %(key)s, name = %(name)s, metadata = %(metadata)s
-WHERE id = %(id)s;
+UPDATE stored_documents d
+SET source_id = %(source)s, key = m.key, name = m.name, record = m.record, metadata = m.metadata
+FROM unnest(%(ids)b::bigint[], %(keys)b::bytea[], %(names)b::text[], %(records)b::text[], %(metadata)b::jsonb[])
+    m (id, key, name, record, metadata)
+WHERE d.id = m.id
+  AND (d.source_id, d.key, d.name, d.metadata) <> (%(source)s, m.key, m.name, m.metadata);
 
 -- name: new_ids
 SELECT nextval(sequence)

@@ -1,35 +1,23 @@
 -- Removing documents or a whole corpus. Nothing is dropped with CASCADE.
 
 -- name: named
-SELECT n.name, ARRAY(SELECT d.id FROM documents d
-                     WHERE d.name = n.name OR d.source = n.path OR starts_with(d.source, n.path || %(separator)s))
+-- A path means that file or folder alone, whatever other documents have its name.
+SELECT n.name, coalesce(
+    (SELECT array_agg(id) FROM documents WHERE source = n.path OR starts_with(source, n.path || %(separator)s)),
+    (SELECT array_agg(id) FROM documents WHERE name = n.name OR starts_with(name, n.name || ' (part ')))
 FROM unnest(%(names)s::text[], %(paths)s::text[]) n (name, path);
 
 -- name: size
 SELECT count(*), coalesce(sum(sentences), 0)::bigint, coalesce(sum(tokens), 0)::bigint
 FROM stored_documents WHERE %(ids)s::bigint[] IS NULL OR id = ANY (%(ids)s::bigint[]);
 
--- name: forget_sources
--- Once nothing of a file is stored, a copy of it is no longer a copy.
-DELETE FROM stored_sources s WHERE NOT EXISTS (SELECT FROM stored_documents d WHERE d.source_id = s.id);
-
--- name: functions
-SELECT proname::text FROM pg_proc
-WHERE proname = ANY (%(names)s::name[]) AND pronamespace = to_regnamespace(quote_ident(%(corpus)s));
+-- name: forget_lexemes
+-- The word forms that no sentence has any more. Reads every sentence.
+DELETE FROM stored_lexemes
+WHERE id IN (SELECT id FROM stored_lexemes EXCEPT SELECT unnest(lexemes) FROM stored_sentences);
 
 -- name: drop_functions
 DROP FUNCTION {names};
-
--- name: leftovers
--- What else the schema holds: these are the user's.
-SELECT pg_describe_object(classid, objid, objsubid) FROM pg_depend
-WHERE refclassid = 'pg_namespace'::regclass AND refobjid = to_regnamespace(quote_ident(%(corpus)s))
-  AND deptype = 'n'
-ORDER BY 1;
-
--- name: may_recreate
-SELECT has_database_privilege(current_database(), 'CREATE') AND pg_has_role(nspowner, 'USAGE') AND nspname <> 'public'
-FROM pg_namespace WHERE nspname = %(corpus)s;
 
 -- name: drop_schema
 DROP SCHEMA {name};

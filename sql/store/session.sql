@@ -7,6 +7,21 @@ SELECT set_config('search_path', quote_ident(%(corpus)s), false),
        set_config('work_mem', '64MB', false),
        set_config('client_min_messages', 'warning', false);
 
+-- name: add_to_path
+SELECT set_config('search_path',
+                  concat_ws(', ', nullif(current_setting('search_path'), ''), quote_ident(%(corpus)s)), false);
+
+-- name: schema
+-- Whether ctxdb made the schema, and one of the objects in it. No row if there is no such schema.
+SELECT obj_description(n.oid, 'pg_namespace') IS NOT DISTINCT FROM 'Made by ctxdb for a corpus.',
+       (SELECT min(pg_describe_object(classid, objid, objsubid)) FROM pg_depend
+        WHERE refclassid = 'pg_namespace'::regclass AND refobjid = n.oid AND deptype = 'n')
+FROM pg_namespace n WHERE nspname = %(corpus)s;
+
+-- name: create_schema
+CREATE SCHEMA {name};
+COMMENT ON SCHEMA {name} IS 'Made by ctxdb for a corpus.';
+
 -- name: corpora
 SELECT n.nspname::text
 FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace

@@ -10,4 +10,9 @@ INSERT INTO stored_sources (path, digest) VALUES (%(path)s, %(digest)s) RETURNIN
 UPDATE stored_sources SET path = %(path)s, digest = %(digest)s, finished = %(finished)s WHERE id = %(id)s;
 
 -- name: documents
-SELECT count(*) FROM stored_documents WHERE source_id = %(id)s;
+SELECT coalesce(sum((SELECT count(*) FROM stored_documents WHERE source_id = s.id)), 0)::bigint
+FROM unnest(%(ids)b::bigint[]) s (id);
+
+-- name: forget_empty
+-- Once nothing of a file is stored, a copy of it is no longer a copy.
+DELETE FROM stored_sources s WHERE (SELECT id FROM stored_documents WHERE source_id = s.id LIMIT 1) IS NULL;
