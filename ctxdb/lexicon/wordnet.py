@@ -72,6 +72,7 @@ class Lexicon:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._arrays: dict[str, Ints] = {}
+        self._views: dict[str, list[memoryview]] = {}
 
     def _lines(self, name: str) -> list[str]:
         return (self.folder / f"{name}.txt").read_text(encoding="utf-8").split("\n")
@@ -140,6 +141,25 @@ class Lexicon:
         ids = range(self.entry_starts[entry], self.entry_starts[entry + 1])
         return [Sense(i, lemma, pos, keys[i], int(counts[i]), int(synsets[i])) for i in ids]
 
+    def senses_in(self, synset: int) -> list[int]:
+        """The ids of a synset's senses."""
+        order, starts = self._by_synset
+        return order[starts[synset] : starts[synset + 1]].tolist()
+
+    @cached_property
+    def _by_synset(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        return np.argsort(self.sense_synsets), np.append(0, np.bincount(self.sense_synsets).cumsum())
+
+    @cached_property
+    def sense_entries(self) -> NDArray[np.intp]:
+        """Where each sense's lemma stands among `entries()`."""
+        return np.repeat(np.arange(len(self.entry_starts) - 1), np.diff(self.entry_starts))
+
+    def word_of(self, sense: int) -> tuple[str, str]:
+        """A sense's lemma and part of speech."""
+        entry = self._entries[self.sense_entries[sense]]
+        return entry[:-2], entry[-1]
+
     def lemmas_of(self, form: str, pos: str) -> list[str]:
         """The lemmas that a lower-case form may stand for: itself first, if it is one."""
         return [lemma for lemma in self.stems(form, pos) if self.entry(lemma, pos) is not None]
@@ -169,7 +189,8 @@ class Lexicon:
         """What a synset, or a sense, points to by these kinds of link."""
         found: list[int] = []
         for kind in kinds:
-            sources, targets = self.links(kind)
-            first, last = sources.searchsorted(np.array([source, source + 1], np.int32))
-            found += targets[first:last].tolist()
+            if kind not in self._views:  # for a single look-up these are quicker than NumPy
+                self._views[kind] = [row.data for row in self.links(kind)]
+            sources, targets = self._views[kind]
+            found += targets[bisect_left(sources, source) : bisect_left(sources, source + 1)]
         return found

@@ -1,0 +1,183 @@
+"""WordNet's words in a passage: inflected, of several tokens, or split by an object."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from ctxdb import lexicon
+from ctxdb.lexicon import Sense
+from ctxdb.meaning.passage import Passage, Token
+from ctxdb.parse.words import CONTENT, fold
+
+LONGEST = 9  # tokens in a lemma
+# "depend on" is a word, but "go to" is seldom one: a verb takes its preposition if WordNet
+# counted the two together at least so often, for each use of the verb alone.
+PREPOSITIONAL_SHARE = 0.2
+_OMITTED = {"in addition": "additionally"}  # WordNet 3.0 has the sense, but not under this spelling
+_POSSESSIVE = re.compile(r"\b(?:my|your|his|her|its|our|their)\b")
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A use of one of WordNet's words."""
+
+    places: tuple[int, ...]  # of its tokens in the passage
+    senses: tuple[Sense, ...]  # the first sense first
+
+    @property
+    def lemma(self) -> str:
+        return self.senses[0].lemma
+
+    @property
+    def pos(self) -> str:
+        return self.senses[0].pos
+
+    def head(self, passage: Passage) -> int:
+        """The token that links it to the rest of the sentence."""
+        return self.places[0] if self.pos == "v" else heads_of(passage, self.places)[-1]
+
+
+def heads_of(passage: Passage, places: Sequence[int]) -> list[int]:
+    heads = [place for place in places if passage.tokens[place].head not in places]
+    return [place for place in heads if passage.tokens[place].word] or heads
+
+
+def written(passage: Passage, places: Sequence[int]) -> str:
+    """The tokens as the text has them, without what stands between a verb and its particle."""
+    tokens = [passage.tokens[place] for place in places]
+    gaps = ["", *(" " * (b.start > a.end) for a, b in zip(tokens, tokens[1:], strict=False))]
+    return "".join(gap + token.form for gap, token in zip(gaps, tokens, strict=True))
+
+
+def given_offsets(passage: Passage, places: Sequence[int]) -> list[int]:
+    """Where tokens start in the text as it was given. Cleaning keeps its letters and digits, in order."""
+    starts = [passage.tokens[place].start for place in places]
+    if passage.given == passage.text:
+        return starts
+
+    def letters_before(text: str) -> list[int]:
+        return [0, *accumulate(sum(map(str.isalnum, unicodedata.normalize("NFKD", each))) for each in text)]
+
+    cleaned, given = letters_before(passage.text), letters_before(passage.given)
+    return [bisect_right(given, cleaned[start]) - 1 for start in starts]
+
+
+def is_capitalised(sense: Sense) -> bool:
+    return sense.lemma not in lexicon.load().synset(sense.synset).lemmas
+
+
+def _uses(lemma: str, pos: str) -> int:
+    return sum(sense.count + 1 for sense in lexicon.load().senses(lemma, pos))
+
+
+def lemmas_for(spelling: str, pos: str) -> list[str]:
+    """What a word or phrase may stand for; any one word of a phrase may be inflected."""
+    wordnet, words = lexicon.load(), spelling.split(" ")
+    found = [_OMITTED.get(spelling, spelling)]
+    for place, word in enumerate(words):
+        found += [" ".join([*words[:place], stem, *words[place + 1 :]]) for stem in wordnet.stems(word, pos)]
+    found += [_POSSESSIVE.sub("one's", each) for each in found if " " in each]
+    for old, new in (("-", " "), (" ", "-"), ("-", ""), (".", "")):
+        found += [each.replace(old, new) for each in found if old in each]
+    return [lemma for lemma in dict.fromkeys(found) if wordnet.entry(lemma, pos) is not None]
+
+
+def mention_of(passage: Passage, places: Sequence[int], pos: str) -> Mention | None:
+    """These tokens as a word with this part of speech, if WordNet has one."""
+    wordnet, token = lexicon.load(), passage.tokens[places[0]]
+    spelling = fold(written(passage, places))
+    parsed = (token.word or "").partition(" ")[0] + spelling[len(fold(token.form)) :]
+    lemmas = lemmas_for(spelling, pos)
+    if wordnet.entry(parsed, pos) is not None and (token.pos == pos or (pos == "v" and token.tag[:1] == "V")):
+        lemma = parsed
+    elif lemmas:
+        lemma = max(lemmas, key=lambda each: _uses(each, pos))
+    else:
+        return None
+    senses = wordnet.senses(lemma, pos)
+    if pos == "n" and lemma != spelling:  # "glasses" and "arms" have senses of their own
+        own = wordnet.senses(spelling, pos)
+        senses += [sense for sense in own if not (token.form.islower() and is_capitalised(sense))]
+    return Mention(tuple(places), tuple(senses))
+
+
+def with_particle(passage: Passage, place: int) -> Mention | None:
+    """A verb and its particle, wherever that stands."""
+    tokens = passage.tokens
+    if tokens[place].pos != "v" or " " not in (tokens[place].word or ""):
+        return None
+    later = range(place + 1, passage.sentence_of(place).stop)
+    particles = [i for i in later if tokens[i].head == place and tokens[i].relation == "prt"]
+    return mention_of(passage, (place, particles[0]), "v") if particles else None
+
+
+def _spans(passage: Passage, first: int) -> Iterator[range]:
+    """The runs of tokens from `first` that could be lemmas, judging by how lemmas begin."""
+    wordnet, tokens = lexicon.load(), passage.tokens
+    form = fold(tokens[first].form)
+    beginnings = {form, (tokens[first].word or form).partition(" ")[0]}
+    if any(wordnet.starts_entry(word + joint) for word in beginnings for joint in " -'"):
+        for last in range(min(first + LONGEST, len(tokens)) - 1, first, -1):
+            if tokens[last].sentence == tokens[first].sentence and tokens[last].word:
+                yield range(first, last + 1)
+
+
+def _phrase(passage: Passage, span: range) -> Mention | None:
+    """The span as one word, if WordNet has it and the parse agrees."""
+    tokens, heads = passage.tokens, heads_of(passage, span)
+    head, last = tokens[heads[-1]], tokens[span[-1]]
+    if likely_pos(tokens[span[0]])[0] == "v" and (verb := mention_of(passage, span, "v")):
+        bare = _uses((tokens[span[0]].word or "").partition(" ")[0], "v")
+        loose = len(span) == 2 and last.pos == "f" and last.relation != "prt"
+        if not loose or _uses(verb.lemma, "v") >= PREPOSITIONAL_SHARE * bare:
+            return verb
+    text = written(passage, span)
+    spaced = " " in text
+    nominal = head.pos in ("n", "p") and tokens[span[0]].pos != "f"
+    for pos in "na" if nominal else "ar" if head.relation == "mod" or head.pos == "a" else "ra":
+        found = mention_of(passage, span, pos)
+        if not found or (spaced and text.islower() and all(map(is_capitalised, found.senses))):
+            continue
+        # "in time" is no adverb in "in time of war".
+        open_ended = pos != "n" and any(
+            other not in span and tokens[other].head in span and tokens[other].relation.startswith("pp_")
+            for other in passage.sentence_of(span[0])
+        )
+        if (len(heads) == 1 or not spaced) and not (open_ended and head.pos == "n"):
+            return found
+    return None
+
+
+def likely_pos(token: Token) -> str:
+    """WordNet's parts of speech that a token could have, the parser's choice first."""
+    if token.pos == "f":
+        return "v" if token.tag.startswith("V") else "ra" if token.relation == "advmod" else "ar"
+    if token.pos == "m":
+        return "an" if token.relation == "nummod" else "na"
+    return {"v": "vanr", "a": "avnr", "r": "ranv"}.get(token.pos or "", "navr")
+
+
+def _single(passage: Passage, place: int) -> Mention | None:
+    token = passage.tokens[place]
+    if token.pos == "p" and token.form.istitle():  # Mr. Baker is no baker
+        found = mention_of(passage, [place], "n")
+        return found if found and any(map(is_capitalised, found.senses)) else None
+    choices = likely_pos(token)[:2] if token.pos in (*CONTENT, "p") else ""
+    return next(filter(None, (mention_of(passage, [place], pos) for pos in choices)), None)
+
+
+def content_words(passage: Passage, within: range | None = None) -> list[Mention]:
+    """Every content word that WordNet has; of overlapping ones, the first and longest."""
+    found: list[Mention] = []
+    taken: set[int] = set()
+    for place in within or range(len(passage.tokens)):
+        if passage.tokens[place].word and place not in taken:
+            phrases = (_phrase(passage, span) for span in _spans(passage, place) if taken.isdisjoint(span))
+            mention = next(filter(None, phrases), None) or with_particle(passage, place)
+            if mention := mention or _single(passage, place):
+                found.append(mention)
+                taken.update(mention.places)
+    return found
