@@ -13,7 +13,7 @@ Sense = Annotated[
 ]
 
 
-def _top(meaning: str) -> object:
+def _count(meaning: str) -> object:
     return Option(min=1, metavar="N", help=meaning)
 
 
@@ -35,7 +35,10 @@ def sketch(
     ] = None,
     where: Where = None,
     sense: Sense = None,
-    top: Annotated[int, _top("How many rows for each relation.")] = 10,
+    min_count: Annotated[
+        int | None, _count("Only collocates seen so often; default: 1 to 4, by frequency.")
+    ] = None,
+    top: Annotated[int, _count("How many rows for each relation.")] = 10,
 ) -> None:
     """A word's collocates by relation; with two words, what tells them apart."""
 
@@ -63,7 +66,7 @@ def examples(
     ] = "good",
     seed: Seed = 0,
     around: Annotated[int, Option(min=0, metavar="N", help="Add so many sentences on each side.")] = 0,
-    top: Annotated[int, _top("How many rows.")] = 20,
+    top: Annotated[int, _count("How many rows.")] = 20,
     page: Annotated[int, Option(min=1, metavar="N", help="Which page of --top rows.")] = 1,
     offset: Annotated[int, Option(min=0, metavar="N", help="Skip so many rows.")] = 0,
 ) -> None:
@@ -89,6 +92,6 @@ def keywords(
     smoothing: Annotated[
         float | None, Option(metavar="N", help="1 favours rare items, 1000 common ones; default: 20.")
     ] = None,
-    top: Annotated[int, _top("How many rows in each list.")] = 20,
+    top: Annotated[int, _count("How many rows in each list.")] = 20,
 ) -> None:
     """The words and collocations typical of a corpus, or of a part, against another."""

@@ -62,13 +62,17 @@ def _print_brief(heading: str, parts: Sequence[str]) -> None:
     print(wrapped.replace(heading, styled(heading, bold=True), 1))
 
 
+def _percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.01 else "<1%"
+
+
 def print_sketch(rows: Rows[Any]) -> None:
     groups = {relation: list(group) for relation, group in groupby(rows, lambda row: row.relation)}
     if rows.kind is Contrast:
         _print_boxes([_contrast_box(group) for group in groups.values()])
         return
     if patterns := groups.pop(PATTERN, None):
-        _print_brief(patterns[0].heading, [f"{row.word} {row.share:.0%}" for row in patterns])
+        _print_brief(patterns[0].heading, [f"{row.word} {_percent(row.share)}" for row in patterns])
     if phrasal := groups.pop(PHRASAL, None):
         _print_brief("phrasal verbs", [f"{row.word} {row.count:,}" for row in phrasal])
     if patterns or phrasal:
@@ -81,7 +85,7 @@ def print_sketch(rows: Rows[Any]) -> None:
             _box(
                 group[0].heading,
                 [relation, "count", "logDice", "PMI"],
-                [[row.word, f"{row.count:,}", f"{row.logdice:.1f}", f"{row.pmi:.1f}"] for row in group],
+                [[row.word, f"{row.count:,}", f"{row.logdice:z.1f}", f"{row.pmi:z.1f}"] for row in group],
             )
             for relation, group in groups.items()
         ]
@@ -93,11 +97,11 @@ def print_sketch(rows: Rows[Any]) -> None:
 
 def _contrast_box(group: Sequence[Contrast]) -> Box:
     def score(count: int, logdice: float) -> str:
-        return f"{logdice:.1f}" if count else "-"
+        return f"{logdice:z.1f}" if count else "-"
 
     return _box(
         group[0].heading,
-        [group[0].relation, "count", "logDice", "", "count", "logDice"],
+        [group[0].relation, group[0].headword, "logDice", "", group[0].other_headword, "logDice"],
         [
             [
                 row.word,

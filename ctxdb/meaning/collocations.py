@@ -37,7 +37,13 @@ def relation_names(store: Store) -> dict[int, str]:
 
 
 def best_collocations(
-    store: Store, word: Known, *, top: int, least: float = 0, relations: Sequence[int] | None = None
+    store: Store,
+    word: Known,
+    *,
+    top: int,
+    least: float = 0,
+    min_count: int = 1,
+    relations: Sequence[int] | None = None,
 ) -> list[Collocation]:
     """The `top` of each relation that was seen `least` times, in the whole corpus."""
     return store.rows(
@@ -46,6 +52,7 @@ def best_collocations(
         word=word.id,
         top=min(top, MOST),
         least=least,
+        min_count=min(min_count, MOST),
         relations=relations,
     )
 

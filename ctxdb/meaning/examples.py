@@ -15,12 +15,12 @@ from ctxdb.meaning.matches import (
     count_uses,
     find_sentences,
     find_uses,
-    first_sentences,
+    first_uses,
     sense_sentences,
     uses_like,
 )
-from ctxdb.meaning.parts import array_text, part_where, stored_part
-from ctxdb.meaning.search import read_search
+from ctxdb.meaning.parts import Part, array_text, part_where, stored_part
+from ctxdb.meaning.search import Search, read_search
 from ctxdb.meaning.words import check_choice, check_top, find_word
 from ctxdb.notes import note
 from ctxdb.rows import Rows
@@ -30,6 +30,7 @@ __all__ = ["SORTS", "Example", "best_example", "examples"]
 SORTS = ("good", "left", "right", "document", "random")
 POOL = 200  # the uses that are ranked by more than their shape
 LIKE_SENTENCES = 5000
+MANY_SENTENCES = 250_000
 MOST_AROUND = 100
 LAST_LINE = 2**30  # array subscripts have 32 bits
 
@@ -91,24 +92,8 @@ def examples(
     among = sense_sentences(store, head, sense) if head else None
     part = part_where(store, where) or stored_part(store)
 
-    # Every sentence of a plain word has a use, so the first pages need only the first sentences.
-    plain = None if search.links or among is not None else search.word
     most = LIKE_SENTENCES if like else end + POOL if sort in ("good", "random") else None
-    graded = sort == "good" or bool(like)
-    if plain and most and graded and not part:
-        sentences = first_sentences(store, plain, most, graded=True)
-    else:
-        sentences, _ = find_sentences(
-            store,
-            search,
-            part=part,
-            among=among,
-            most=most if plain else None,
-            graded=graded,
-            seed=0 if graded else seed,
-        )
-    uses = find_uses(store, search, sentences)
-    total = count_uses(store, plain, part) if plain and most else uses.size
+    uses, total = _select(store, search, part, among, most, seed if sort == "random" and not like else None)
     if like:
         if total > uses.size:
             note(f"--like chose among {uses.size:,} well-shaped uses of the {total:,}.")
@@ -124,6 +109,35 @@ def examples(
     if not chosen:
         note(f"That page is past the last of the {total:,} uses." if total else "No use meets all of that.")
     return Rows(Example, _lines(store, chosen, around, start, total))
+
+
+def _select(
+    store: Store,
+    search: Search,
+    part: Part | None,
+    among: list[int] | None,
+    most: int | None,
+    seed: int | None,
+) -> tuple[Uses, int]:
+    """The uses by grade, or at random with a seed, and their number. The first `most` will do."""
+    alone = not search.links and among is None and len(search.slots) == 1
+    if most and alone and seed is None and not part and (search.word or not search.slots[0].lemmas):
+        return first_uses(store, search, most)
+    # Each sentence of a plain word has a use, and they can be counted without being placed.
+    plain = search.word if most and alone else None
+    sentences, found = find_sentences(
+        store,
+        search,
+        part=part,
+        among=among,
+        most=most if plain else None,
+        graded=seed is None,
+        seed=seed or 0,
+    )
+    if plain is None and found > MANY_SENTENCES:
+        note(f"Reading {found:,} sentences; a rarer word or --where would be quicker.")
+    uses = find_uses(store, search, sentences)
+    return uses, count_uses(store, plain, part) if plain else uses.size
 
 
 def _between(

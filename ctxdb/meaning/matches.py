@@ -40,9 +40,9 @@ def sense_sentences(store: Store, word: Known, sense: int | None) -> list[int] |
     return senses.sense_sentences(store, word, sense)
 
 
-def first_sentences(store: Store, word: Known, most: int, *, graded: bool) -> str:
-    """Some of a word's sentences from all over the corpus; as quick for a frequent word as for a rare one."""
-    return str(store.value("queries/examples.first_sentences", word=word.id, most=most, graded=int(graded)))
+def first_sentences(store: Store, words: Sequence[int], most: int, *, graded: bool) -> str:
+    """Sentences with any of the words, from all over the corpus; as quick for frequent words as for rare."""
+    return str(store.value("queries/examples.first_sentences", words=words, most=most, graded=int(graded)))
 
 
 def find_sentences(
@@ -80,8 +80,22 @@ def count_uses(store: Store, word: Known, part: Part | None) -> int:
     return int(store.value("queries/examples.count", word=word.id, within=part.multirange))
 
 
+def first_uses(store: Store, search: Search, most: int) -> tuple[Uses, int]:
+    """At least `most` uses of one word or form, best shaped first, and the number of them all."""
+    slot = search.slots[0]
+    sentences = most * sum(slot.words.values()) // max(slot.count, 1)
+    while True:
+        uses = find_uses(store, search, first_sentences(store, list(slot.words), sentences, graded=True))
+        if sentences >= sum(slot.words.values()):
+            return uses, uses.size
+        if uses.size >= most:
+            return uses, slot.count
+        sentences *= 2
+
+
 def find_uses(store: Store, search: Search, sentences: str) -> Uses:
     slots = [_described(place, slot) for place, slot in enumerate(search.slots)]
+    slots.sort(key=lambda slot: not set(slot["forms"]) <= set(slot["lemmas"]))  # spellings cost a look-up
     links = [{"word": k.word.id, "relation": k.relation, "distance": k.distance} for k in search.links]
     offset = min(range(len(slots)), key=lambda place: sum(search.slots[place].words.values()) or math.inf)
     found = store.binary(

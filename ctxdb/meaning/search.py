@@ -25,6 +25,7 @@ class Slot:
     spelling: str
     lemmas: Counts
     forms: Counts
+    count: int  # of the lemmas; without any, of the spelling
 
     @property
     def words(self) -> Counts:
@@ -47,7 +48,7 @@ class Search:
 
     @classmethod
     def of(cls, word: Known, links: Sequence[Link] = ()) -> "Search":
-        return cls([Slot(word.word, {word.id: word.count}, {})], list(links), word)
+        return cls([Slot(word.word, {word.id: word.count}, {}, word.count)], list(links), word)
 
 
 def read_search(store: Store, typed: str, pos: str | None, exact: bool, options: ContextOptions) -> Search:
@@ -86,10 +87,12 @@ def _is_one_word(store: Store, spelling: str) -> bool:
 
 def _slot(store: Store, spelling: str, pos: str | None, exact: bool) -> Slot:
     if word_of(Lexeme(spelling, "", "", "")) is None:
-        return Slot(spelling, {}, {0: 0})
+        return Slot(spelling, {}, {0: 0}, 0)
     found = store.binary("queries/examples.spelled", spelling=spelling, pos=pos)
-    lemmas = {word: count for word, count, is_lemma in found if is_lemma and not exact}
-    return Slot(spelling, lemmas, {word: count for word, count, is_lemma in found if not is_lemma})
+    lemmas = {word: count for word, count, is_lemma, _ in found if is_lemma and not exact}
+    forms = {word: count for word, count, is_lemma, _ in found if not is_lemma}
+    spelled = sum(count for _, _, is_lemma, count in found if not is_lemma)
+    return Slot(spelling, lemmas, forms, sum(lemmas.values()) or spelled)
 
 
 def _absent(store: Store, spelling: str, pos: str | None) -> str:

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from ctxdb.db.store import Store
+from ctxdb.db.state import built
 from ctxdb.meaning.matches import count_uses
-from ctxdb.meaning.parts import Part
+from ctxdb.meaning.sketch_source import Choice, Source
 from ctxdb.meaning.words import Known
 
 PATTERN, PHRASAL = "pattern", "phrasal"  # the relations of these rows
@@ -27,9 +27,11 @@ class Collocate:
     heading: str
 
 
-def patterns(store: Store, verb: Known, sentences: str, *, sampled: bool) -> list[Collocate]:
-    """How its uses in these sentences divide. A pattern is no word, so its logDice and PMI are 0."""
-    found = store.binary("queries/sketch.patterns", word=verb.id, sentences=sentences)
+def patterns(source: Source) -> list[Collocate]:
+    """How its uses divide. A pattern is no word, so its logDice and PMI are 0."""
+    verb, (sentences, total) = source.word, source.sentences(PATTERN_SENTENCES)
+    sampled = total > PATTERN_SENTENCES
+    found = source.store.binary("queries/sketch.patterns", word=verb.id, sentences=sentences)
     uses = sum(count for _, count in found)
     heading = f'patterns of "{verb.word}"' + (f", in a sample of {uses:,} uses" if sampled else "")
     return [
@@ -38,14 +40,15 @@ def patterns(store: Store, verb: Known, sentences: str, *, sampled: bool) -> lis
     ]
 
 
-def phrasal_verbs(store: Store, verb: Known, part: Part | None, tokens: int) -> list[Collocate]:
+def phrasal_verbs(source: Source, choice: Choice) -> list[Collocate]:
     """Commonest first. The scores are those of the verb and the particle, in the whole corpus."""
+    store, verb, tokens = source.store, source.word, built(source.store).tokens
     found = [
         (Known(*word), max(particle, word[-1]))
         for *word, particle in store.binary("queries/sketch.phrasal_verbs", verb=verb.word)
     ]
     phrasal = sum(word.count for word, _ in found)
-    counts = {word: count for word, _ in found if (count := count_uses(store, word, part))}
+    counts = {word: count for word, _ in found if (count := count_uses(store, word, source.part))}
     rows = [
         Collocate(
             PHRASAL,
@@ -58,6 +61,6 @@ def phrasal_verbs(store: Store, verb: Known, part: Part | None, tokens: int) -> 
             f'phrasal verbs of "{verb.word}"',
         )
         for word, particle in found
-        if word in counts
+        if counts.get(word, 0) >= source.min_count(choice)
     ]
-    return sorted(rows, key=lambda row: (-row.count, row.word))
+    return sorted(rows, key=lambda row: (-row.count, row.word))[: choice.top]

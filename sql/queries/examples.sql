@@ -2,20 +2,24 @@
 -- Long lists go from one step to the next as the text of an array, which Python does not read.
 
 -- name: first_sentences
--- The first `most` of a word's sentences, in an order that draws evenly on the whole corpus, without
+-- The first `most` of some words' sentences, in an order that draws evenly on the whole corpus, without
 -- reading the others: by grade if `graded`, then by steps of a large prime through each list.
-SELECT coalesce(array_agg(id), '{}')::text
-FROM (
-    SELECT ids[mod(step * 2654435761, size) + 1] AS id
-    FROM (SELECT *, sum(size) OVER (ORDER BY tier) - sum(size) OVER same AS better,
-                 (%(most)s::bigint + count(*) OVER same)::float8 / sum(size) OVER same AS share
-          FROM (SELECT *, grade * %(graded)s::integer AS tier FROM built_exemplars WHERE word_id = %(word)s) e
-          WINDOW same AS (PARTITION BY tier)) e,
+WITH lists AS (
+    SELECT *, sum(size) OVER (ORDER BY tier) - sum(size) OVER same AS better,
+           (%(most)s::bigint + count(*) OVER same)::float8 / sum(size) OVER same AS share
+    FROM (SELECT *, grade * %(graded)s::integer AS tier FROM built_exemplars WHERE word_id = ANY (%(words)s::integer[])) e
+    WINDOW same AS (PARTITION BY tier)
+), drawn AS MATERIALIZED (
+    SELECT ids[mod(step * 2654435761, size) + 1] AS id, tier, (step + 0.5::float8) / size AS place,
+           first_sentence, grade, word_id
+    FROM lists,
          LATERAL (SELECT sentence_ids[:] AS ids OFFSET 0) unpacked,
          LATERAL (SELECT generate_series(0, least(size - 1, ceil(size * share))::bigint) AS step) steps
     WHERE better < %(most)s::bigint
-    ORDER BY tier, (step + 0.5::float8) / size, first_sentence, grade LIMIT %(most)s::bigint
-) s;
+)
+SELECT ARRAY(SELECT id
+             FROM (SELECT id, row_number() OVER (ORDER BY tier, place, first_sentence, grade, word_id) AS rank FROM drawn) d
+             WHERE rank <= %(most)s::bigint GROUP BY id ORDER BY min(rank))::text;
 
 -- name: sentences
 -- Those that hold one of `words` and one of `also`: by grade if `graded`, then at random.
@@ -43,12 +47,13 @@ FROM (SELECT unnest(sentence_ids) AS id FROM built_exemplars WHERE word_id = %(w
 WHERE id <@ %(within)s::int8multirange;
 
 -- name: spelled
--- The words that a token may be: those with this lemma, and those with this form. A phrasal verb is its verb's token.
-SELECT id, count, true FROM built_words
+-- The words that a token may be, with their counts: those with this lemma, and those with this form,
+-- with the form's count. A phrasal verb is its verb's token.
+SELECT id, count, true, count FROM built_words
 WHERE (word = %(spelling)s OR (word ^@ (%(spelling)s || ' ') AND pos = 'v')) AND count > 0
   AND pos = coalesce(%(pos)s, pos)
 UNION ALL
-SELECT id, w.count, false FROM built_forms f JOIN built_words w ON w.id = f.word_id
+SELECT id, w.count, false, f.count FROM built_forms f JOIN built_words w ON w.id = f.word_id
 WHERE (form = %(spelling)s OR (form ^@ (%(spelling)s || ' ') AND pos = 'v')) AND f.count > 0
   AND pos = coalesce(%(pos)s, pos);
 
@@ -75,7 +80,11 @@ WITH slots AS MATERIALIZED (
                   THEN 1 ELSE 0 END AS last
     FROM unnest(%(sentences)s::bigint[]) WITH ORDINALITY i (id, rank),
          LATERAL (SELECT words, heads, relations,
-                         unnest(array_positions(words, unnest(%(anchors)s::integer[]))) - %(offset)s AS first
+                         unnest(CASE WHEN cardinality(%(anchors)s::integer[]) = 1
+                                     THEN array_positions(words, (%(anchors)s::integer[])[1])
+                                     ELSE ARRAY(SELECT place
+                                                FROM (SELECT unnest(words) AS word, generate_subscripts(words, 1) AS place) t
+                                                WHERE word = ANY (%(anchors)s::integer[])) END) - %(offset)s AS first
                   FROM built_sentences s WHERE s.id = i.id OFFSET 0) s
     WHERE (%(slots)s::jsonb = '[]' OR NOT EXISTS (
         SELECT FROM slots

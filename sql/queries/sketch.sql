@@ -12,7 +12,8 @@ SELECT v.relation_id, c.id AS word_id, c.word, c.pos, c.count, v.total, 14 + ln(
 FROM built_vectors v,
 LATERAL (
     WITH seen AS MATERIALIZED (
-        SELECT unnest(v.contexts) AS id, unnest(v.counts) AS count, unnest(v.pmis) AS pmi
+        SELECT * FROM (SELECT unnest(v.contexts) AS id, unnest(v.counts) AS count, unnest(v.pmis) AS pmi) s
+        WHERE count >= %(min_count)s
     ), bar AS (
         SELECT s.count::float8 * v.total / (v.total + (SELECT w.count FROM built_words w WHERE w.id = s.id)) AS count
         FROM (SELECT * FROM seen WHERE count > 1 ORDER BY count DESC LIMIT 3 * %(top)s::bigint) s
