@@ -21,7 +21,7 @@ from ctxdb.evaluate.wsd import DEV_SET
 from ctxdb.meaning.wsd.model import WEIGHTS, Model
 from ctxdb.meaning.wsd.vocabulary import Floats
 
-# The set is small, and two thirds verbs: weights are drawn towards one value, in units of their evidence's spread.
+# The set is small: weights are drawn towards one value, in units of their evidence's spread.
 COMMON_WEIGHT, PULL = 0.2, 30
 FOLDS = 5
 

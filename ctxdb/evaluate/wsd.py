@@ -1,6 +1,6 @@
 """Sense disambiguation: SemEval-2007's coarse task, and the five fine-grained sets of Raganato et al."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import accumulate
 
@@ -19,16 +19,15 @@ from ctxdb.evaluate.gold.senses import (
     read_semeval2007_task7,
 )
 from ctxdb.evaluate.labelled import read_labelled
-from ctxdb.evaluate.measures import accuracy, mcnemar
+from ctxdb.evaluate.measures import Accuracy, accuracy, mcnemar
 from ctxdb.evaluate.task import Score, Setup
-from ctxdb.lexicon import Sense
+from ctxdb.meaning.wsd.mentions import Mention
 from ctxdb.meaning.wsd.model import Model
 from ctxdb.notes import collect_notes
 from ctxdb.parse.words import CONTENT
 
 # By instance id: whether the answer was right, or for `random` how likely that is. Abstentions are absent.
 Outcomes = dict[str, float]
-Choose = Callable[[Sequence[Sense], NDArray[np.float64]], Sense]
 
 DEV_SET = "semeval2007"
 HELD_OUT = ("d004", "d005")  # the coarse task's other three texts are those of the dev set
@@ -57,16 +56,10 @@ _PUBLISHED_FINE = {
 def run_coarse(corpus: Corpus, setup: Setup) -> Iterator[Score]:
     """An instance whose lemma or senses WordNet 3.0 lacks counts as wrong."""
     texts = read_semeval2007_task7(setup.data)
-    cluster_of = {key: number for number, keys in enumerate(read_clusters(setup.data)) for key in keys}
-
-    def heaviest_cluster(senses: Sequence[Sense], probabilities: NDArray[np.float64]) -> Sense:
-        clusters = np.array([cluster_of.get(sense.key, -1 - sense.id) for sense in senses])
-        weights = (clusters[:, None] == clusters) @ probabilities
-        return _likeliest(senses, probabilities * (clusters == clusters[weights.argmax()]))
-
+    clusters = {key: number for number, keys in enumerate(read_clusters(setup.data)) for key in keys}
     splits = {"all": texts, "held-out": [text for text in texts if text.id in HELD_OUT]}
     splits, texts = _wanted(splits, texts, setup)
-    outcomes = _with_gold_lemmas(corpus, texts, setup, heaviest_cluster)
+    outcomes = _with_gold_lemmas(corpus, texts, setup, clusters)
     for method in ("first", "combined"):
         if setup.wants(method + RAW):
             outcomes[method + RAW] = _from_raw_sentences(corpus, texts, method)
@@ -78,7 +71,7 @@ def run_fine(corpus: Corpus, setup: Setup) -> Iterator[Score]:
     splits = {"all": texts, "held-out": [text for text in texts if text.source != DEV_SET]}
     splits |= {name: [text for text in texts if text.source == name] for name in RAGANATO_SETS}
     splits, texts = _wanted(splits, texts, setup)
-    return _scores("wsd", splits, _with_gold_lemmas(corpus, texts, setup, _likeliest), _PUBLISHED_FINE)
+    return _scores("wsd", splits, _with_gold_lemmas(corpus, texts, setup, {}), _PUBLISHED_FINE)
 
 
 def _wanted(
@@ -89,11 +82,9 @@ def _wanted(
     return splits, [text for text in texts if text.id in ids]
 
 
-def _likeliest(senses: Sequence[Sense], probabilities: NDArray[np.float64]) -> Sense:
-    return senses[int(probabilities.argmax())]
-
-
-def _with_gold_lemmas(corpus: Corpus, texts: list[Text], setup: Setup, choose: Choose) -> dict[str, Outcomes]:
+def _with_gold_lemmas(
+    corpus: Corpus, texts: list[Text], setup: Setup, clusters: Mapping[str, int]
+) -> dict[str, Outcomes]:
     """Each text as a whole, with the task's tokens, lemmas and parts of speech."""
     ids = [instance.id for text in texts for instance in text.instances]
     outcomes = {name: dict.fromkeys(ids, 0.0) for name in ("random", *_MODELS) if setup.wants(name)}
@@ -102,19 +93,28 @@ def _with_gold_lemmas(corpus: Corpus, texts: list[Text], setup: Setup, choose: C
             passage, instances, mentions = read_labelled(corpus.store, text)
             model = Model(corpus.store, passage)
             for instance, mention in zip(instances, mentions, strict=True):
+                right = np.array([sense.key in instance.keys for sense in mention.senses])
+                groups = np.array([clusters.get(sense.key, -1 - sense.id) for sense in mention.senses])
                 for name, found in outcomes.items():
                     if name == "random":
-                        found[instance.id] = float(np.mean([s.key in instance.keys for s in mention.senses]))
-                        continue
-                    method, prior = _MODELS[name]
-                    probabilities = model.probabilities(mention, method, prior=prior)
-                    if probabilities is None:
-                        del found[instance.id]
-                    elif method == "first" or (method == "paraphrase" and model.abstains(mention)):
-                        found[instance.id] = mention.senses[0].key in instance.keys
+                        found[instance.id] = len(set(groups[right])) / len(set(groups))
+                    elif (answer := _answer(model, mention, name, groups)) is not None:
+                        found[instance.id] = float(right[answer])
                     else:
-                        found[instance.id] = choose(mention.senses, probabilities).key in instance.keys
+                        del found[instance.id]
     return outcomes
+
+
+def _answer(model: Model, mention: Mention, name: str, groups: NDArray[np.int64]) -> int | None:
+    """The likeliest sense of the cluster whose probabilities add up to most."""
+    method, prior = _MODELS[name]
+    probabilities = model.probabilities(mention, method, prior=prior)
+    if probabilities is None:
+        return None
+    if method == "first" or (method == "paraphrase" and model.abstains(mention)):
+        return 0
+    heaviest = groups[((groups[:, None] == groups) @ probabilities).argmax()]
+    return int((probabilities * (groups == heaviest)).argmax())
 
 
 def _from_raw_sentences(corpus: Corpus, texts: list[Text], method: str) -> Outcomes:
@@ -162,4 +162,8 @@ def _scores(
 def _measured(instances: Sequence[SenseInstance], outcomes: Outcomes) -> dict[str, float]:
     if not instances:
         return {}
-    return accuracy(outcomes.get(instance.id) for instance in instances)._asdict()  # type: ignore[misc]
+    found = [outcomes.get(instance.id) for instance in instances]
+    if any(outcome not in (None, 0, 1) for outcome in found):  # chances, which never abstain
+        mean = sum(filter(None, found)) / len(found)
+        return Accuracy(precision=mean, coverage=1, f1=mean)._asdict()
+    return accuracy(None if outcome is None else bool(outcome) for outcome in found)._asdict()

@@ -88,7 +88,7 @@ def _sense_index(reader: Any) -> Iterator[_Indexed]:
 
 def _exceptions(reader: Any) -> Iterator[str]:
     for pos, name in _FILES.items():
-        lemmas = defaultdict(list)
+        lemmas: dict[str, list[str]] = defaultdict(list)
         with reader.open(f"{name}.exc") as file:
             for form, *found in map(str.split, file.read().splitlines()):
                 lemmas[form] += found

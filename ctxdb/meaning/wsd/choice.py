@@ -78,28 +78,37 @@ def _occurrences(passage: Passage, spelling: str, place: int | None) -> list[Pla
     return sorted(as_typed if as_typed and inflected else found.values())
 
 
+def _readings(passage: Passage, places: Places, spelling: str) -> dict[str, Mention]:
+    """By part of speech. Where the user has named an inflected form's lemma, only that lemma's."""
+    text = fold(written(passage, places))
+    named = {
+        pos: Mention(places, tuple(lexicon.load().senses(spelling, pos)))
+        for pos in CONTENT
+        if spelling != text and spelling in lemmas_for(text, pos)
+    }
+    return named or {pos: found for pos in CONTENT if (found := mention_of(passage, places, pos))}
+
+
 def _read(passage: Passage, places: Places, spelling: str, pos: str | None) -> Mention:
-    wordnet, text = lexicon.load(), written(passage, places)
-    head = passage.tokens[heads_of(passage, places)[-1]]
+    first = passage.tokens[places[0]]
+    if " " in (first.word or "") and " " not in spelling and pos not in (None, "v"):
+        places = places[:1]  # it is no verb, and so has no particle
+    text, head = written(passage, places), passage.tokens[heads_of(passage, places)[-1]]
     likely = likely_pos(head)
     if len(places) > 1:
-        first = passage.tokens[places[0]]
-        likely = "vnar" if first.pos == "v" else "ranv" if first.pos == "f" else "".join([likely, "navr"])
-    readings = {}
-    for letter in dict.fromkeys([*likely, *CONTENT]):
-        if spelling != fold(text) and " " not in text and (senses := wordnet.senses(spelling, letter)):
-            readings[letter] = Mention(places, tuple(senses))  # the user has named the lemma
-        elif found := mention_of(passage, places, letter):
-            readings[letter] = found
-    if len(places) == 2 and " " not in spelling and pos not in (None, "v"):
-        if " " in (passage.tokens[places[0]].word or ""):  # then it is no verb, and has no particle
-            return _read(passage, places[:1], spelling, pos)
+        as_parsed = (
+            m.pos for m in content_words(passage, passage.sentence_of(places[0])) if m.places == places
+        )
+        likely = next(as_parsed, "") + ("ranv" if first.pos == "f" else likely_pos(first) + "navr")
+    readings = _readings(passage, places, spelling)
     if not readings:
         raise NotFoundError(
             f"WordNet has no word {text!r}. It has nouns, verbs, adjectives and adverbs, and few names."
         )
+    if pos and pos not in readings:
+        readings = _readings(passage, places, "")
     if found := next((readings[letter] for letter in pos or likely if letter in readings), None):
-        if not pos and len(places) == 1 and head.pos in CONTENT and found.pos != head.pos:
+        if not pos and len(places) == 1 and head.pos in CONTENT and not lemmas_for(fold(text), head.pos):
             note(f"WordNet has no {POS_NAMES[head.pos]} {text!r}; taking the {POS_NAMES[found.pos]}.")
         return found
     others = " and ".join(f"the {POS_NAMES[m.pos]} {m.lemma!r} (--pos {m.pos})" for m in readings.values())

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from ctxdb import lexicon
 from ctxdb.lexicon import Sense
@@ -48,7 +48,7 @@ def heads_of(passage: Passage, places: Sequence[int]) -> list[int]:
 def written(passage: Passage, places: Sequence[int]) -> str:
     """The tokens as the text has them, without what stands between a verb and its particle."""
     tokens = [passage.tokens[place] for place in places]
-    gaps = ["", *(" " * (b.start > a.end) for a, b in zip(tokens, tokens[1:], strict=False))]
+    gaps = ["", *(" " * (b.start > a.end) for a, b in pairwise(tokens))]
     return "".join(gap + token.form for gap, token in zip(gaps, tokens, strict=True))
 
 
@@ -114,15 +114,24 @@ def with_particle(passage: Passage, place: int) -> Mention | None:
     return mention_of(passage, (place, particles[0]), "v") if particles else None
 
 
-def _spans(passage: Passage, first: int) -> Iterator[range]:
-    """The runs of tokens from `first` that could be lemmas, judging by how lemmas begin."""
+def _spans(passage: Passage, first: int) -> list[range]:
+    """The runs of tokens from `first` with which some lemma begins, the longest first."""
     wordnet, tokens = lexicon.load(), passage.tokens
-    form = fold(tokens[first].form)
-    beginnings = {form, (tokens[first].word or form).partition(" ")[0]}
-    if any(wordnet.starts_entry(word + joint) for word in beginnings for joint in " -'"):
-        for last in range(min(first + LONGEST, len(tokens)) - 1, first, -1):
-            if tokens[last].sentence == tokens[first].sentence and tokens[last].word:
-                yield range(first, last + 1)
+    spans, beginnings = [], [""]
+    for last in range(first, min(first + LONGEST, len(tokens))):
+        form = fold(tokens[last].form)
+        spellings = {form, (tokens[last].word or form).partition(" ")[0], _POSSESSIVE.sub("one's", form)}
+        joints = (
+            [""] if last == first else [" ", "-", ""] if tokens[last].start == tokens[last - 1].end else " -"
+        )
+        longer = {begun + joint + each for begun in beginnings for joint in joints for each in spellings}
+        if form != "-":  # a lemma may have a space for the text's hyphen
+            beginnings = [each for each in longer if each in _OMITTED or wordnet.starts_entry(each)]
+        if not beginnings or tokens[last].sentence != tokens[first].sentence:
+            break
+        if last > first and tokens[last].word:
+            spans.append(range(first, last + 1))
+    return spans[::-1]
 
 
 def _phrase(passage: Passage, span: range) -> Mention | None:
@@ -137,7 +146,8 @@ def _phrase(passage: Passage, span: range) -> Mention | None:
     text = written(passage, span)
     spaced = " " in text
     nominal = head.pos in ("n", "p") and tokens[span[0]].pos != "f"
-    for pos in "na" if nominal else "ar" if head.relation == "mod" or head.pos == "a" else "ra":
+    modifies = head.pos == "a" or head.relation == "mod" or (head.relation == "compound" and not spaced)
+    for pos in ("an" if modifies else "na") if nominal else ("ar" if modifies else "ra"):
         found = mention_of(passage, span, pos)
         if not found or (spaced and text.islower() and all(map(is_capitalised, found.senses))):
             continue
@@ -155,6 +165,10 @@ def likely_pos(token: Token) -> str:
     """WordNet's parts of speech that a token could have, the parser's choice first."""
     if token.pos == "f":
         return "v" if token.tag.startswith("V") else "ra" if token.relation == "advmod" else "ar"
+    if token.pos == "v" and token.relation == "mod":  # "a gripping tale"
+        return "avnr"
+    if token.pos == "a" and token.relation.partition("_")[0] in ("subj", "obj", "pp"):
+        return "navr"  # "shelters for the homeless"
     if token.pos == "m":
         return "an" if token.relation == "nummod" else "na"
     return {"v": "vanr", "a": "avnr", "r": "ranv"}.get(token.pos or "", "navr")

@@ -20,37 +20,37 @@ PRIOR = ("count", "order", "examples")
 WEIGHTS: dict[str, dict[str, float]] = {
     "topic": {
         "count": 0.41,
-        "order": 0.37,
-        "examples": 0.51,
-        "capital": 2.22,
-        "nearby words": 2.43,
-        "nearby senses": 1.8,
-        "other uses": 1.75,
-        "whole text": -0.3,
-        "usual topic": 1.49,
+        "order": 0.4,
+        "examples": 0.52,
+        "capital": 2.41,
+        "nearby words": 2.55,
+        "nearby senses": 1.59,
+        "other uses": 1.21,
+        "usual topic": 1.26,
+        "whole text": 1.12,
     },
     "combined": {
         "count": 0.28,
-        "order": 0.4,
-        "examples": 0.45,
-        "capital": 2.98,
-        "nearby words": 1.42,
-        "nearby senses": 1.69,
-        "other uses": 0.89,
-        "whole text": -0.01,
-        "usual topic": 1.41,
-        "relatives here": 0.71,
-        "usual syntax": 1.01,
-        "links in gloss": 1.65,
-        "links in examples": 1.75,
-        "shape of examples": 1.37,
+        "order": 0.43,
+        "examples": 0.46,
+        "capital": 3.2,
+        "nearby words": 1.46,
+        "nearby senses": 1.53,
+        "other uses": 0.54,
+        "usual topic": 1.16,
+        "whole text": 1.11,
+        "relatives here": 0.7,
+        "usual syntax": 0.96,
+        "links in gloss": 1.66,
+        "links in examples": 1.76,
+        "shape of examples": 1.35,
         "verb frames": 0.66,
     },
 }
 
 
 class Model:
-    """For one passage, within a question. Asking about a mention by several methods in turn costs little more."""
+    """For one passage, within a question. It keeps the last mention's evidence, for the next method."""
 
     def __init__(self, store: Store, passage: Passage) -> None:
         self.store, self.passage = store, passage

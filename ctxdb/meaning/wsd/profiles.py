@@ -45,7 +45,7 @@ def _some(synsets: list[int]) -> list[int]:
 def linked_words(synset: int) -> Bag:
     """The words of the synsets one link away. Many links of a kind, or many words, count for less each."""
     wordnet = lexicon.load()
-    weights = {}
+    weights: dict[int, float] = {}
     for kind in _TOPICAL:
         if linked := wordnet.linked(synset, kind):
             weights |= dict.fromkeys(_some(linked), min(len(linked), MOST_LINKS) ** -0.5)

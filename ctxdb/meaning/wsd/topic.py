@@ -16,7 +16,8 @@ from ctxdb.parse.words import CONTENT
 
 LINKED = 1.5  # the linked synsets together, against the sense's own words
 HALF_WEIGHT = 3  # tokens away
-REACH = 40  # tokens to each side
+REACH, TEXT_REACH = 40, 2000  # tokens to each side, for the sentence and for the text
+SHORT_TEXT = 10  # words of no topic that are added to a text, so that a short one counts for less
 
 
 class Topics:
@@ -85,9 +86,13 @@ class Topics:
             places[word_id].append(place)
         return places
 
-    @cached_property
-    def _text(self) -> Floats:
-        return np.bincount(self._rows, self._weights) @ self._vectors
+    def _echoes(self, head: int, senses: Floats) -> Floats:
+        """ln of the mean cubed cosine with the text's words: a few close ones outweigh many others."""
+        part = slice(max(0, head - TEXT_REACH), head + TEXT_REACH)
+        rows, inverse = np.unique(self._rows[part], return_inverse=True)
+        weights = np.bincount(inverse, self._weights[part]) * (rows != self._rows[head])
+        cubes = np.maximum(senses @ self._vectors[rows].T, 0) ** 3
+        return np.log(cubes @ weights / (weights.sum() + SHORT_TEXT) + 0.001)
 
     def evidence(self, mention: Mention) -> dict[str, Floats]:
         head = mention.head(self.passage)
@@ -96,14 +101,14 @@ class Topics:
         uses = self._places[word_id] if word_id else [head]
         if word_id not in self._around_word or not word_id:
             self._around_word[word_id] = np.sum([self._around(place, mention) for place in uses], axis=0)
-        text = self._text - len(uses) * self._weights[head] * self._vectors[self._rows[head]]
         itself = self.vocabulary.entries([f"{mention.lemma}/{mention.pos}"])
         contexts = {
             "nearby words": around,
             "nearby senses": senses_around,
             "other uses": unit(self._around_word[word_id]),
-            "whole text": text / max(float(np.linalg.norm(text)), 0.01),
             "usual topic": self.vocabulary.vectors("topic", itself)[0],
         }
         senses = self.sense_vectors(mention.senses)
-        return {name: senses @ context for name, context in contexts.items()}
+        # What a text is about says little of its verbs and adverbs.
+        echoes = self._echoes(head, senses) if mention.pos in "na" else np.zeros(len(senses))
+        return {name: senses @ context for name, context in contexts.items()} | {"whole text": echoes}
