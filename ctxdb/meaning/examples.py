@@ -1,6 +1,6 @@
 """The concordance of a word, a form or a phrase."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Unpack
 
@@ -9,7 +9,7 @@ from ctxdb.db.store import Store
 from ctxdb.db.where import Where
 from ctxdb.errors import UsageError
 from ctxdb.meaning.context import ContextOptions
-from ctxdb.meaning.good_examples import Use, best_example, distinct_first
+from ctxdb.meaning.good_examples import Use, best_example, mark_repeats
 from ctxdb.meaning.matches import (
     Uses,
     count_uses,
@@ -29,6 +29,7 @@ __all__ = ["SORTS", "Example", "best_example", "examples"]
 
 SORTS = ("good", "left", "right", "document", "random")
 POOL = 200  # the uses that are ranked by more than their shape
+LARGEST_POOL = 4000  # it grows where boilerplate fills it
 LIKE_SENTENCES = 5000
 MANY_SENTENCES = 250_000
 MOST_AROUND = 100
@@ -101,7 +102,11 @@ def examples(
         total = uses.size
 
     if sort == "good":
-        chosen = _good(store, uses, start, end, rerank=not like)
+
+        def longer(most: int) -> Uses:
+            return uses if uses.size == total else _select(store, search, part, among, most, None)[0]
+
+        chosen = _good(store, uses, longer, start, end, rerank=not like)
     elif sort == "random" and not like:
         chosen = _between(store, uses, start, end)
     else:
@@ -147,18 +152,28 @@ def _between(
     return list(map(Use._make, found))
 
 
-def _good(store: Store, uses: Uses, start: int, end: int, *, rerank: bool) -> list[Use]:
+def _good(
+    store: Store, uses: Uses, longer: Callable[[int], Uses], start: int, end: int, *, rerank: bool
+) -> list[Use]:
     """The pool without its near-duplicates, then the uses outside it, then those duplicates.
 
-    `uses` may stop anywhere past `end + POOL`.
+    `uses` may stop anywhere past `end + POOL`; `longer` gives more. Every page sees the same order.
     """
     distinct: list[Use] = []
     repeats: list[Use] = []
-    for use, repeated in distinct_first(store, _between(store, uses, 0, POOL), rerank=rerank):
-        (repeats if repeated else distinct).append(use)
-        if len(distinct) == end:
-            return distinct[start:]
-    others = _between(store, uses, max(POOL, start + len(repeats)), end + len(repeats))
+    earlier: list[set[int]] = []
+    pool = 0
+    while pool < min(uses.size, LARGEST_POOL) and len(distinct) < POOL // 2:
+        if pool == POOL:
+            uses = longer(end + LARGEST_POOL)
+        for use, repeated in mark_repeats(
+            store, _between(store, uses, pool, pool + POOL), earlier, rerank=rerank
+        ):
+            (repeats if repeated else distinct).append(use)
+            if len(distinct) == end:
+                return distinct[start:]
+        pool += POOL
+    others = _between(store, uses, max(pool, start + len(repeats)), end + len(repeats))
     passed = uses.size - len(repeats)
     return distinct[start:] + others + repeats[max(0, start - passed) : max(0, end - passed)]
 

@@ -51,8 +51,10 @@ def best_example(store: Store, word_id: int, linked: Sequence[tuple[int, int]] =
     return None
 
 
-def distinct_first(store: Store, uses: Sequence[Use], *, rerank: bool) -> Iterator[tuple[Use, bool]]:
-    """Each use, best first if `rerank`, and whether its sentence nearly repeats an earlier one."""
+def mark_repeats(
+    store: Store, uses: Sequence[Use], earlier: list[set[int]], *, rerank: bool
+) -> Iterator[tuple[Use, bool]]:
+    """Each use, best first if `rerank`, and whether it nearly repeats one of `earlier`, which grows."""
     found = store.binary("queries/examples.shapes", sentences=array_text(use.sentence_id for use in uses))
     grades = {sentence: grade for sentence, grade, _, _ in found}
     words = {sentence: unpack(data, "int4").tolist() for sentence, _, data, _ in found}
@@ -62,7 +64,6 @@ def distinct_first(store: Store, uses: Sequence[Use], *, rerank: bool) -> Iterat
         faults = [_faults(common, grades[use.sentence_id], words[use.sentence_id]) for use in uses]
         company = [_company(use, words[use.sentence_id], heads[use.sentence_id], common) for use in uses]
         order = (uses[index] for index in _varied(faults, company))
-    earlier: list[set[int]] = []
     for use in order:
         own = set(words[use.sentence_id]) - {0}
         repeats = any(len(own & other) >= NEAR_DUPLICATE * len(own | other) for other in earlier)

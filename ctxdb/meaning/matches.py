@@ -84,6 +84,8 @@ def first_uses(store: Store, search: Search, most: int) -> tuple[Uses, int]:
     """At least `most` uses of one word or form, best shaped first, and the number of them all."""
     slot = search.slots[0]
     sentences = most * sum(slot.words.values()) // max(slot.count, 1)
+    if not slot.lemmas:  # a form may be rarer in good sentences, and a second round costs more than a margin
+        sentences += sentences // 2
     while True:
         uses = find_uses(store, search, first_sentences(store, list(slot.words), sentences, graded=True))
         if sentences >= sum(slot.words.values()):
@@ -135,12 +137,13 @@ def uses_like(store: Store, search: Search, uses: Uses, typed: str) -> Uses:
     own = {word for slot in search.slots for word in slot.words}
     profile = store.rows(Known, "queries/words.by_ids", ids=list(weights.keys() - own))
     profile.sort(key=lambda word: word.id)
-    tokens = built(store).tokens
+    # A word counts for less as it nears one token in a hundred; a tiny corpus cannot tell which do.
+    common = max(built(store).tokens / 100, 1000)
     found = store.binary(
         "queries/examples.like",
         **uses.arrays,
         profile=[word.id for word in profile],
-        weights=[weights[word.id] * math.log(1 + tokens / 100 / max(word.count, 1)) for word in profile],
+        weights=[weights[word.id] * math.log(1 + common / max(word.count, 1)) for word in profile],
         most=max(LIKE_LEAST, round(LIKE_SHARE * uses.size)),
     )
     return Uses(*found[0])
