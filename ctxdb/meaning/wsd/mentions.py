@@ -138,7 +138,7 @@ def _phrase(passage: Passage, span: range) -> Mention | None:
     """The span as one word, if WordNet has it and the parse agrees."""
     tokens, heads = passage.tokens, heads_of(passage, span)
     head, last = tokens[heads[-1]], tokens[span[-1]]
-    if likely_pos(tokens[span[0]])[0] == "v" and (verb := mention_of(passage, span, "v")):
+    if likely_pos(tokens[span[0]]).startswith("v") and (verb := mention_of(passage, span, "v")):
         bare = _uses((tokens[span[0]].word or "").partition(" ")[0], "v")
         loose = len(span) == 2 and last.pos == "f" and last.relation != "prt"
         if not loose or _uses(verb.lemma, "v") >= PREPOSITIONAL_SHARE * bare:
@@ -163,6 +163,8 @@ def _phrase(passage: Passage, span: range) -> Mention | None:
 
 def likely_pos(token: Token) -> str:
     """WordNet's parts of speech that a token could have, the parser's choice first."""
+    if token.pos == "f" and token.relation in ("case", "mark", "cc"):
+        return ""
     if token.pos == "f":
         return "v" if token.tag.startswith("V") else "ra" if token.relation == "advmod" else "ar"
     if token.pos == "v" and token.relation == "mod":  # "a gripping tale"

@@ -81,9 +81,7 @@ class Model:
         if method in WEIGHTS:
             evidence = self.evidence(mention, method).items()
             sums = sum(
-                WEIGHTS[method].get(name, 0) * values
-                for name, values in evidence
-                if prior or name not in PRIOR
+                WEIGHTS[method][name] * values for name, values in evidence if prior or name not in PRIOR
             )
             scores = np.exp(sums - np.max(sums))
         elif method == "paraphrase" and (shares := self._shares(mention)) is not None:

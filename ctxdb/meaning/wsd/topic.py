@@ -33,7 +33,7 @@ class Topics:
         self._ids = np.array([entry.id for entry in entries])
         self._weights = np.array([entry.weight for entry in entries], np.float32)
         self._sentences: dict[range, tuple[list[Mention], Floats]] = {}
-        self._around_word: dict[int, Floats] = {}
+        self._around_word: dict[tuple[int, str], Floats] = {}
 
     def _own_ids(self, lemma: str) -> set[int]:
         """The word itself, which says nothing about its sense."""
@@ -99,13 +99,14 @@ class Topics:
         senses_around, around = self._senses_around(head, mention), self._around(head, mention)
         word_id = int(self._ids[head])
         uses = self._places[word_id] if word_id else [head]
-        if word_id not in self._around_word or not word_id:
-            self._around_word[word_id] = np.sum([self._around(place, mention) for place in uses], axis=0)
+        word = word_id or -head, mention.lemma
+        if word not in self._around_word:
+            self._around_word[word] = np.sum([self._around(place, mention) for place in uses], axis=0)
         itself = self.vocabulary.entries([f"{mention.lemma}/{mention.pos}"])
         contexts = {
             "nearby words": around,
             "nearby senses": senses_around,
-            "other uses": unit(self._around_word[word_id]),
+            "other uses": unit(self._around_word[word]),
             "usual topic": self.vocabulary.vectors("topic", itself)[0],
         }
         senses = self.sense_vectors(mention.senses)
