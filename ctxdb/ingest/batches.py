@@ -9,7 +9,7 @@ import numpy as np
 from ctxdb.ingest.admission import Entry
 from ctxdb.ingest.sources import Source
 from ctxdb.parse.parsed import Lexeme, Parsed
-from ctxdb.parse.parser import load_parser
+from ctxdb.parse.parser import LONGEST_SENTENCE, _pieces, load_parser
 from ctxdb.read.document import Document, Sentence
 
 BATCH_CHARACTERS = 300_000
@@ -29,12 +29,22 @@ class Batch:
     kind: str = ""  # its documents are all "text", all "tokens" or all "given"
     pieces: list[Piece] = field(default_factory=list)
     units: list[Any] = field(default_factory=list)
+    continuing: list[int] = field(default_factory=list)  # the units that open no paragraph
     characters: int = 0
     finished: list[Source] = field(default_factory=list)  # sources that end with this batch
 
 
 def _kind(document: Document) -> str:
     return GIVEN if document.parsed else "tokens" if document.sentences else "text"
+
+
+def _units(document: Document) -> Iterator[tuple[str | Sentence, bool]]:
+    """Each unit, and whether it continues a paragraph. A long one is cut where the parser would cut it."""
+    for unit in document.sentences or document.paragraphs:
+        if isinstance(unit, str) and len(unit) > LONGEST_SENTENCE:
+            yield from ((piece.text, number > 0) for number, piece in enumerate(_pieces([unit])))
+        else:
+            yield unit, False
 
 
 def batches(items: Iterable[Entry | Source]) -> Iterator[Batch]:
@@ -49,12 +59,14 @@ def batches(items: Iterable[Entry | Source]) -> Iterator[Batch]:
             yield batch
             batch = Batch()
         batch.kind = kind
-        for unit in item.document.sentences or item.document.paragraphs:
+        for unit, continues in _units(item.document):
             # A short document is left whole, so that most batches end where a transaction can.
             if batch.characters >= 2 * BATCH_CHARACTERS and taken:
                 batch.pieces.append(Piece(item, taken, last=False))
                 yield batch
                 batch, taken = Batch(kind), 0
+            if continues:
+                batch.continuing.append(len(batch.units))
             batch.units.append(unit)
             batch.characters += len(unit if isinstance(unit, str) else unit.text)
             taken += 1

@@ -2,12 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import closing, contextmanager
 from functools import partial
 from itertools import chain, islice
 from typing import Any
-from uuid import uuid4
 
 import loky
 from threadpoolctl import threadpool_limits
@@ -97,17 +96,13 @@ def _cluster(address: str) -> Iterator[tuple[Submit, int]]:
 
     @failures()
     def submit(*work: Any) -> Awaited:
-        return partial(result, client.submit(partial(_parse_here, *work), key=f"parse-{uuid4().hex}"))
+        return partial(result, client.get_executor(pure=False).submit(partial(_parse_here, *work)))
 
     @failures()
-    def result(future: distributed.Future) -> Result:
-        while True:
-            try:
-                return future.result(timeout=1)
-            except TimeoutError:
-                if future.status == "error":
-                    raise
-                client.wait_for_workers(1, timeout=SCHEDULER_SECONDS)  # Dask itself would wait for ever
+    def result(future: Future[Result]) -> Result:
+        while not wait([future], timeout=1).done:
+            client.wait_for_workers(1, timeout=SCHEDULER_SECONDS)  # Dask itself would wait for ever
+        return future.result()
 
     with client:
         with failures():

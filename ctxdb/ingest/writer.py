@@ -68,10 +68,11 @@ class Writer:
 
         first = store.value("store/documents.reserve_sentences", count=len(parsed.texts))
         labels = self._labels.ids([(label,) for label in parsed.labels])
+        opens = (np.diff(parsed.origins, prepend=-1) != 0) & ~np.isin(parsed.origins, batch.continuing)
         columns = (
             range(first, first + len(parsed.texts)),
             np.array([entry.id for entry in entries])[owners].tolist(),
-            (np.diff(parsed.origins, prepend=-1) != 0).tolist(),
+            opens.tolist(),
             parsed.texts,
             pack(self._lexemes.ids(parsed.lexemes)[parsed.lexeme_ids], parsed.lengths, "int4"),
             pack(parsed.heads, parsed.lengths, "int2"),
