@@ -1,17 +1,16 @@
 """A word's collocations with their logDice and PMI."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ctxdb.db.store import Store
-from ctxdb.meaning.parts import Part, array_text
+from ctxdb.meaning.parts import array_text
 from ctxdb.meaning.words import Known
-from ctxdb.notes import note
 from ctxdb.parse.words import CONTENT
 
 MINOR_RELATION = 0.005  # of a word's uses
 MOST = 2**29  # rows of a relation
-BACKGROUND_SENTENCES = 20_000
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,10 @@ class Collocation:
     @property
     def key(self) -> tuple[int, int]:
         return self.relation_id, self.word_id
+
+
+def log_dice(count: float, both: float) -> float:
+    return 14 + math.log2(2 * count / both)
 
 
 def relation_names(store: Store) -> dict[int, str]:
@@ -61,27 +64,6 @@ def given_collocations(store: Store, word: Known, keys: Sequence[tuple[int, int]
     """Those of these (relation id, word id) that the word has, in the whole corpus."""
     relations, words = (array_text(key[side] for key in keys) for side in (0, 1))
     return store.rows(Collocation, "queries/sketch.given", word=word.id, relations=relations, words=words)
-
-
-def counted_collocations(
-    store: Store, word: Known, sentences: str, *, scale: float, part: Part | None
-) -> list[Collocation]:
-    """All in these sentences, of which each stands for `scale`, against the frequencies of their part."""
-    background = part.sample(BACKGROUND_SENTENCES) if part else []
-    if part and part.size > len(background):
-        note(
-            f"logDice and PMI take the collocates' frequencies from a sample of {len(background):,} "
-            f"of the part's {part.size:,} sentences."
-        )
-    return store.rows(
-        Collocation,
-        "queries/sketch.counted",
-        word=word.id,
-        sentences=sentences,
-        scale=scale,
-        background=part and array_text(background),
-        weight=part and part.size / max(len(background), 1),
-    )
 
 
 def collocates(store: Store, word: Known, *, top: int = 50) -> list[tuple[int, float]]:

@@ -12,6 +12,7 @@ from ctxdb.meaning.context import ContextOptions
 from ctxdb.meaning.good_examples import Use, best_example, mark_repeats
 from ctxdb.meaning.matches import (
     Uses,
+    commonest,
     count_uses,
     find_sentences,
     find_uses,
@@ -86,12 +87,12 @@ def examples(
     start = min(offset + (page - 1) * top, LAST_LINE)
     end, seed = min(start + top, LAST_LINE + 1), seed % 2**63
 
-    search = read_search(store, word, pos, exact, context)
+    part = part_where(store, where) or stored_part(store)
+    search = commonest(store, read_search(store, word, pos, exact, context), part)
     head = search.word
     if head is None and sense is not None:
         head = find_word(store, search.slots[0].spelling, pos)
     among = sense_sentences(store, head, sense) if head else None
-    part = part_where(store, where) or stored_part(store)
 
     most = LIKE_SENTENCES if like else end + POOL if sort in ("good", "random") else None
     uses, total = _select(store, search, part, among, most, seed if sort == "random" and not like else None)

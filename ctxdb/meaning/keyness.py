@@ -8,8 +8,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ctxdb.db.store import Store
+from ctxdb.meaning.collocations import relation_names
+from ctxdb.meaning.headings import is_minor
 from ctxdb.meaning.matches import find_sentences
 from ctxdb.meaning.parts import Part, array_text, whole
+from ctxdb.meaning.recounting import meetings
 from ctxdb.meaning.search import Search
 from ctxdb.meaning.words import Known
 from ctxdb.notes import note
@@ -21,7 +24,6 @@ CANDIDATES = 5000  # of each kind
 SEVERAL_DOCUMENTS = 5
 LETTERS = [*CONTENT, "p"]
 COLLOCATIONS = "^(subj|obj|mod|compound|advmod|pp_.*)$"
-COMPANY = "^(subj|obj|iobj|mod|compound|advmod|conj|xcomp|poss|pp_.*)$"
 
 
 class Item(NamedTuple):
@@ -101,11 +103,13 @@ class Side:
                 f"The counts of {self.label} are of a sample: "
                 f"{MOST_USES:,} of {total:,} sentences with {word}."
             )
-        rows = self.store.binary(
-            "queries/keywords.company", word=word.id, sentences=sentences, relations=COMPANY, content=LETTERS
-        )
-        found = {Item(word.word, word.pos, *row[:3]): Seen(*row[3:]) for row in rows}
-        return found, found.pop(Item(word.word, word.pos)).times
+        met, uses = meetings(self.store, word, sentences)
+        names = relation_names(self.store)
+        return {
+            Item(word.word, word.pos, names[m.relation_id], m.word, m.pos): Seen(m.times, m.first, m.last)
+            for m in met
+            if m.pos in LETTERS and not is_minor(names[m.relation_id])
+        }, uses
 
     @cached_property
     def has_several_documents(self) -> bool:

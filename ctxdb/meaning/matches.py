@@ -113,6 +113,16 @@ def find_uses(store: Store, search: Search, sentences: str) -> Uses:
     return Uses(*found[0])
 
 
+def commonest(store: Store, searches: list[Search], part: Part | None) -> Search:
+    """Of the ways in which a text may have been cut into tokens."""
+    if len(searches) == 1:
+        return searches[0]
+    sizes = [find_uses(store, each, find_sentences(store, each, part=part)[0]).size for each in searches]
+    if min(sizes):
+        note(f"Left out: {min(sizes):,} more, which the parser cut into tokens in another way.")
+    return searches[sizes.index(max(sizes))]
+
+
 def _described(place: int, slot: Slot) -> dict[str, Any]:
     # The server may fold only ASCII, so it is told which letters fold to this spelling's.
     capitals = sorted({c for c in slot.spelling.upper() + "’" if len(fold(c)) == 1})

@@ -19,7 +19,7 @@ def array_text(ids: Iterable[int]) -> str:
     return "{" + ",".join(map(str, ids)) + "}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # a quick key for what is remembered of it
 class Part:
     ranges: Sequence[tuple[int, int]]  # ascending, each without its upper end
     last_sentence: int  # of the build

@@ -14,6 +14,7 @@ from ctxdb.parse.words import POS_NAMES, word_of
 LONGEST_PHRASE = 30  # tokens
 # Where the parser cuts what has no space in it: "don't", "bank's", "well-known", "yes,".
 _PIECES = re.compile(r"\w+(?=n't\b)|n't\b|(?<=\w)'(?:s|d|m|ll|re|ve)\b|\w+|\S")
+_JOINED = re.compile(r"\w['-]\w")
 
 Counts = dict[int, int]  # word ids and their frequencies
 
@@ -51,7 +52,10 @@ class Search:
         return cls([Slot(word.word, {word.id: word.count}, {}, word.count)], list(links), word)
 
 
-def read_search(store: Store, typed: str, pos: str | None, exact: bool, options: ContextOptions) -> Search:
+def read_search(
+    store: Store, typed: str, pos: str | None, exact: bool, options: ContextOptions
+) -> list[Search]:
+    """One search; two where the corpus may have "bank's" or "e-mail" both as one token and as several."""
     spelling, context = spelling_of(typed), entries(store, options)
     if quoted := re.fullmatch(r'["“] ?(.+?) ?["”]', spelling):
         spelling, exact = quoted[1], True
@@ -59,21 +63,32 @@ def read_search(store: Store, typed: str, pos: str | None, exact: bool, options:
         raise UsageError("The word is empty. Give a word or a phrase, such as 'charged with'.")
     links = _links(store, context)
     if not exact and _is_one_word(store, spelling):
-        return Search.of(find_word(store, typed, pos, relations=relations_of(context)), links)
+        found = Search.of(find_word(store, typed, pos, relations=relations_of(context)), links)
+    else:
+        found = Search(_slots(store, spelling, pos_letter(pos), exact, cut=False), links)
+    for place, slot in enumerate(found.slots):
+        if not (slot.lemmas or slot.forms):
+            raise NotFoundError(_absent(store, slot.spelling, None if place else pos_letter(pos)))
+    if not any(slot.words for slot in found.slots):
+        raise UsageError(f"{typed!r} holds no word. Punctuation can be looked for only beside one.")
+    if _JOINED.search(spelling):
+        pieces = _slots(store, spelling, pos_letter(pos), exact, cut=True)
+        if len(pieces) > len(found.slots) and all(slot.lemmas or slot.forms for slot in pieces):
+            return [found, Search(pieces, links)]
+    return [found]
+
+
+def _slots(store: Store, spelling: str, pos: str | None, exact: bool, *, cut: bool) -> list[Slot]:
     slots: list[Slot] = []
     for chunk in spelling.split():
-        letter = None if slots else pos_letter(pos)
+        letter = None if slots else pos
         whole = _slot(store, chunk, letter, exact)
-        pieces = [] if whole.words else _PIECES.findall(chunk)[: LONGEST_PHRASE + 1]
+        kept = whole.words and not (cut and _JOINED.search(chunk))
+        pieces = [] if kept else _PIECES.findall(chunk)[: LONGEST_PHRASE + 1]
         slots += [_slot(store, p, None if n else letter, exact) for n, p in enumerate(pieces)] or [whole]
         if len(slots) > LONGEST_PHRASE:
             raise UsageError(f"A phrase may have {LONGEST_PHRASE} words at most; look for a part of it.")
-    for slot in slots:
-        if not (slot.lemmas or slot.forms):
-            raise NotFoundError(_absent(store, slot.spelling, pos_letter(pos) if slot is slots[0] else None))
-    if not any(slot.words for slot in slots):
-        raise UsageError(f"{typed!r} holds no word. Punctuation can be looked for only beside one.")
-    return Search(slots, links)
+    return slots
 
 
 def _is_one_word(store: Store, spelling: str) -> bool:

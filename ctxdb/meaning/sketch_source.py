@@ -8,13 +8,13 @@ from ctxdb.db.store import Store
 from ctxdb.meaning.collocations import (
     Collocation,
     best_collocations,
-    counted_collocations,
     given_collocations,
     relation_names,
 )
 from ctxdb.meaning.headings import place_of
 from ctxdb.meaning.matches import find_sentences, first_sentences
 from ctxdb.meaning.parts import Part
+from ctxdb.meaning.recounting import in_part, in_sense, meetings
 from ctxdb.meaning.search import Search
 from ctxdb.meaning.words import Known
 from ctxdb.notes import note
@@ -45,10 +45,11 @@ class Source:
             self.uses = min(total, MOST_SENTENCES)
             if total > self.uses:
                 note(f"The counts are of a sample: {self.uses:,} of the {total:,} sentences with {word}.")
-            if total:
-                self._counted = counted_collocations(
-                    store, word, sentences, scale=total / self.uses, part=part
-                )
+            met, _ = meetings(store, word, sentences)
+            scale = total / max(self.uses, 1)
+            self._counted = (
+                in_part(store, met, part, scale) if among is None and part else in_sense(store, word, met)
+            )
 
     def sentences(self, most: int) -> tuple[str, int]:
         """A sample, and the size of what it is drawn from."""

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from ctxdb.db.state import built
+from ctxdb.meaning.collocations import log_dice
 from ctxdb.meaning.matches import count_uses
 from ctxdb.meaning.sketch_source import Choice, Source
 from ctxdb.meaning.words import Known
@@ -55,7 +56,7 @@ def phrasal_verbs(source: Source, choice: Choice) -> list[Collocate]:
             word.word,
             word.pos,
             counts[word],
-            14 + math.log2(2 * word.count / (phrasal + particle)),
+            log_dice(word.count, phrasal + particle),
             math.log(word.count * tokens / ((verb.count + phrasal) * particle)),
             counts[word] / sum(counts.values()),
             f'phrasal verbs of "{verb.word}"',

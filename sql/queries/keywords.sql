@@ -34,26 +34,6 @@ UNION ALL
       LATERAL (SELECT word, pos FROM built_words WHERE id = c.word AND pos = ANY (%(content)s::text[]) OFFSET 0) o
  LIMIT %(collocations)s);
 
--- name: company
--- The same of one word's links to content words.
-WITH uses AS (
-    SELECT s.*, unnest(array_positions(words, %(word)s::integer)) AS place
-    FROM unnest(%(sentences)s::bigint[]) i (id), LATERAL (SELECT * FROM built_sentences s WHERE s.id = i.id OFFSET 0) s
-), links AS (
-    SELECT id, -relations[place] AS relation, words[heads[place]] AS other FROM uses
-    UNION ALL
-    SELECT id, relations[child], words[child]
-    FROM (SELECT *, unnest(array_positions(heads, place::smallint)) AS child FROM uses) u
-)
-SELECT r.name, o.word, o.pos, c.count, first, last
-FROM (SELECT relation, other, count(*), min(id) AS first, max(id) AS last FROM links
-      WHERE abs(relation) IN (SELECT id FROM built_relations WHERE id > 0 AND name ~ %(relations)s)
-      GROUP BY relation, other) c
-JOIN built_relations r ON r.id = c.relation,
-LATERAL (SELECT word, pos FROM built_words WHERE id = c.other AND pos = ANY (%(content)s::text[]) OFFSET 0) o
-UNION ALL
-SELECT '', '', '', count(*), 0, 0 FROM uses;
-
 -- name: counts
 -- How often each given item occurs in these sentences; without sentences, in the whole corpus.
 WITH given AS MATERIALIZED (

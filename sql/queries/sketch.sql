@@ -40,65 +40,49 @@ FROM (SELECT relation, array_agg(id) AS ids
      LATERAL (SELECT * FROM built_words w WHERE w.id = c.id OFFSET 0) w
 WHERE c.count > 0;
 
--- name: counted
--- The same figures from some of the word's sentences, of which each stands for `scale`. `background` is the
--- sentences of a part of the corpus, of which each stands for `weight`. Without one, logDice keeps
--- the whole corpus's denominator, or it would favour whatever is rare there.
-WITH own AS MATERIALIZED (
-    SELECT s.* FROM unnest(%(sentences)s::bigint[]) i (id),
+-- name: meetings
+-- A word's triples in some sentences, with the first and last sentence of each. Word 0 counts its uses.
+WITH uses AS MATERIALIZED (
+    SELECT s.*, unnest(array_positions(words, %(word)s::integer)) AS place
+    FROM unnest(%(sentences)s::bigint[]) i (id),
          LATERAL (SELECT id, words, heads, relations FROM built_sentences s WHERE s.id = i.id OFFSET 0) s
-), uses AS (
-    SELECT *, unnest(array_positions(words, %(word)s::integer)) AS place FROM own
 ), links AS (
-    SELECT -relations[place] AS relation, words[heads[place]] AS id FROM uses
+    SELECT id, -relations[place] AS relation, words[heads[place]] AS other FROM uses
     UNION ALL
-    SELECT relations[child], words[child]
+    SELECT id, relations[child], words[child]
     FROM (SELECT *, unnest(array_positions(heads, place::smallint)) AS child FROM uses) u
-), seen AS MATERIALIZED (
-    SELECT relation, id, count(*), sum(count(*)) OVER (PARTITION BY relation)::bigint AS total
-    FROM links WHERE id > 0 AND relation IN (SELECT id FROM built_relations WHERE counted)
-    GROUP BY relation, id
-), part AS (
-    SELECT words, heads, relations, 1::float8 AS weight FROM own WHERE %(background)s::bigint[] IS NOT NULL
-    UNION ALL
-    SELECT s.*, %(weight)s::float8
-    FROM (SELECT * FROM unnest(%(background)s::bigint[]) i (id) WHERE id NOT IN (SELECT id FROM own)) i,
-         LATERAL (SELECT words, heads, relations FROM built_sentences s WHERE s.id = i.id AND counted OFFSET 0) s
-), tokens AS MATERIALIZED (
-    -- Only the collocates keep their ids, so that there are few groups.
-    SELECT CASE WHEN word IN (SELECT id FROM seen) THEN word ELSE 0 END AS word, relation,
-           CASE WHEN head IN (SELECT id FROM seen) THEN head WHEN head > 0 THEN 0 END AS head, weight
-    FROM (SELECT unnest(words) AS word, unnest(relations) AS relation, words[unnest(heads)] AS head, weight FROM part) t
+)
+SELECT relation, other, w.word, w.pos, c.count, sum(c.count) OVER (PARTITION BY relation)::bigint, first, last
+FROM (SELECT relation, other, count(*), min(id) AS first, max(id) AS last FROM links
+      WHERE other > 0 AND relation IN (SELECT id FROM built_relations WHERE counted)
+      GROUP BY relation, other) c,
+     LATERAL (SELECT word, pos FROM built_words WHERE id = c.other OFFSET 0) w
+UNION ALL
+SELECT 0, 0, '', '', count(*), 0, 0, 0 FROM uses;
+
+-- name: marginals
+-- n(word, relation, ·) in some sentences, keyed by word · 2³² + relation, as two runs of bytes.
+-- Word 0 stands for every word, and relation 0 for a word's frequency.
+WITH tokens AS MATERIALIZED (
+    SELECT *
+    FROM (SELECT unnest(words) AS word, unnest(relations) AS relation, words[unnest(heads)] AS head
+          FROM unnest(%(sentences)s::bigint[]) i (id),
+               LATERAL (SELECT * FROM built_sentences s WHERE s.id = i.id AND counted OFFSET 0) s) t
     WHERE word > 0
 ), dependents AS MATERIALIZED (
-    SELECT word AS id, relation, sum(weight) AS frequency, sum(weight) FILTER (WHERE head IS NOT NULL) AS count
-    FROM tokens GROUP BY word, relation
-), marginals AS (
-    SELECT id, relation, count FROM dependents
+    SELECT word, relation, count(*) AS frequency, count(*) FILTER (WHERE head > 0) FROM tokens GROUP BY word, relation
+), marginals (word, relation, count) AS (
+    SELECT head, relation, count(*) FROM tokens WHERE head > 0 GROUP BY head, relation
     UNION ALL
-    SELECT head, -relation, sum(weight) FROM tokens WHERE head > 0 GROUP BY head, relation
-), totals AS (
-    SELECT relation, sum(count) AS count FROM dependents GROUP BY relation
-), frequencies AS (
-    SELECT id, sum(frequency) AS count FROM dependents GROUP BY id
-), figures AS (
-    SELECT seen.*, seen.total + f.count / %(scale)s::float8 AS denominator, t.count / m.count AS rarity
-    FROM seen JOIN frequencies f USING (id) JOIN marginals m USING (id, relation)
-         JOIN totals t ON t.relation = abs(seen.relation)
+    SELECT word, -relation, count FROM dependents
     UNION ALL
-    -- n(·,r,·) / n(·,r,w') follows from the PMI that the whole corpus has for this triple.
-    SELECT c.*, v.total + (SELECT w.count FROM built_words w WHERE w.id = c.id),
-           exp(value_at(c.id, v.contexts, v.pmis)::float8) * v.total / value_at(c.id, v.contexts, v.counts)
-    FROM (SELECT relation, array_agg(seen) AS collocates FROM seen
-          WHERE %(background)s::bigint[] IS NULL GROUP BY relation) g,
-         LATERAL (SELECT total, contexts[:], counts[:], pmis[:] FROM built_vectors
-                  WHERE (word_id, relation_id, space) = (%(word)s, g.relation, 'syntax') OFFSET 0) v,
-         unnest(g.collocates) c (relation integer, id integer, count bigint, total bigint)
+    SELECT word, 0, sum(frequency)::bigint FROM dependents GROUP BY word
+    UNION ALL
+    SELECT 0, relation, sum(count)::bigint FROM dependents GROUP BY relation
+    UNION ALL
+    SELECT 0, 0, count(*) FROM tokens
 )
-SELECT f.relation AS relation_id, f.id AS word_id, w.word, w.pos, f.count, f.total,
-       14 + ln(2 * f.count / f.denominator) / ln(2) AS logdice,
-       ln(f.count * f.rarity / f.total) AS pmi
-FROM figures f, LATERAL (SELECT * FROM built_words w WHERE w.id = f.id OFFSET 0) w;
+SELECT string_agg(int8send((word::bigint << 32) + relation), ''), string_agg(int8send(count), '') FROM marginals;
 
 -- name: phrasal_verbs
 -- With each, its particle's frequency.

@@ -62,6 +62,15 @@ def test_each_use_in_a_sentence_has_a_line(small):
     assert {"Bulls [charge] and charge", "Bulls charge and [charge]"} < set(marked(rows))
 
 
+def test_a_text_that_is_cut_in_two_ways_takes_the_commoner(made):
+    cut = "Bank/bank/NOUN/3/nmod:poss 's/'s/PART/1/case fees/fee/NOUN/0/root"
+    corpus = made(one=[cut, cut, "Bank's/bank's/NOUN/0/root", "X-ray/x-ray/NOUN/0/root"])
+    with collect_notes() as notes:
+        assert [row.right for row in corpus.examples("bank’s")] == [" fees"] * 2
+    assert notes[0].startswith("Left out: 1 more")
+    assert marked(corpus.examples("x-ray")) == ["[X-ray]"]
+
+
 def test_the_sentences_around_stay_within_the_document(small):
     (row,) = small.examples("car", obj_of="charge", around=1)
     assert (row.before, row.after) == ("", "Émile was charged with fraud.")
@@ -117,7 +126,9 @@ def test_orders(news):
 
 
 def test_good_examples_are_whole_and_unlike_each_other(corpus):
-    copies = [f"The bank charges a small fee for every account in region {name} today." for name in "ABCDEFGH"]
+    copies = [
+        f"The bank charges a small fee for every account in region {name} today." for name in "ABCDEFGH"
+    ]
     others = [
         "Most hotels will charge their guests for a late breakfast.",
         "to charge them (see 4.2; §7) -- n/a",

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from ctxdb.db.state import asking
 from ctxdb.errors import NotFoundError, UsageError
-from ctxdb.meaning import collocations, senses, sketch_source
+from ctxdb.meaning import recounting, senses, sketch_source
 from ctxdb.meaning.headings import heading
 from ctxdb.meaning.sketch import collocates
 from ctxdb.meaning.words import find_word
@@ -89,10 +89,10 @@ def test_a_part_has_the_sketch_of_a_corpus_of_its_own(small, money, word):
 
 def test_a_large_part_is_sampled_with_a_note(news, monkeypatch):
     exact = table(news.sketch("price", relation="compound", top=3))
-    monkeypatch.setattr(collocations, "BACKGROUND_SENTENCES", 3000)
+    monkeypatch.setattr(recounting, "BACKGROUND_SENTENCES", 3000)
     with collect_notes() as notes:
         rows = news.sketch("price", pos="n", relation="compound", where="name!=none", top=50)
-    assert "sample of 3,000" in notes[0]
+    assert "a sample: 3,000" in notes[0]
     for key, row in exact.items():
         assert table(rows)[key].count == row.count
         assert table(rows)[key].logdice == pytest.approx(row.logdice, abs=0.3)
