@@ -11,6 +11,7 @@ from ctxdb.meaning.collocations import collocates
 from ctxdb.meaning.parts import Part, array_text
 from ctxdb.meaning.search import Search, Slot
 from ctxdb.meaning.words import MINOR_READING, Known, find_word, pos_letter, readings
+from ctxdb.notes import note
 from ctxdb.parse.words import fold
 
 LIKE_SHARE = 0.1
