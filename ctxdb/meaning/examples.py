@@ -143,7 +143,7 @@ def _select(
     if plain is None and found > MANY_SENTENCES:
         note(f"Reading {found:,} sentences; a rarer word or --where would be quicker.")
     uses = find_uses(store, search, sentences)
-    return uses, count_uses(store, plain, part) if plain else uses.size
+    return uses, count_uses(store, [plain], part)[0] if plain else uses.size
 
 
 def _between(

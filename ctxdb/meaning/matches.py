@@ -73,12 +73,14 @@ def find_sentences(
     return sentences, total
 
 
-def count_uses(store: Store, word: Known, part: Part | None) -> int:
-    if part is None:
-        return word.count
+def count_uses(store: Store, words: Sequence[Known], part: Part | None) -> list[int]:
+    if part is None or not words:
+        return [word.count for word in words]
     if part.size > part.rest.size:
-        return word.count - count_uses(store, word, part.rest)
-    return int(store.value("queries/examples.count", word=word.id, within=part.multirange))
+        return [word.count - n for word, n in zip(words, count_uses(store, words, part.rest), strict=True)]
+    ids = [word.id for word in words]
+    counts = dict(store.binary("queries/examples.counts", words=ids, within=part.multirange))
+    return [counts.get(word, 0) for word in ids]
 
 
 def first_uses(store: Store, search: Search, most: int) -> tuple[Uses, int]:

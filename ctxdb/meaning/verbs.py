@@ -49,7 +49,8 @@ def phrasal_verbs(source: Source, choice: Choice) -> list[Collocate]:
         for *word, particle in store.binary("queries/sketch.phrasal_verbs", verb=verb.word)
     ]
     phrasal = sum(word.count for word, _ in found)
-    counts = {word: count for word, _ in found if (count := count_uses(store, word, source.part))}
+    words = [word for word, _ in found]
+    counts = dict(zip(words, count_uses(store, words, source.part), strict=True))
     rows = [
         Collocate(
             PHRASAL,
@@ -62,6 +63,6 @@ def phrasal_verbs(source: Source, choice: Choice) -> list[Collocate]:
             f'phrasal verbs of "{verb.word}"',
         )
         for word, particle in found
-        if counts.get(word, 0) >= source.min_count(choice)
+        if counts[word] >= source.min_count(choice)
     ]
     return sorted(rows, key=lambda row: (-row.count, row.word))[: choice.top]

@@ -40,11 +40,11 @@ SELECT ARRAY(SELECT id FROM found
              ORDER BY grade * %(graded)s::integer, hashint8extended(id, %(seed)s) LIMIT %(most)s::bigint)::text,
        (SELECT count(*) FROM found);
 
--- name: count
-SELECT coalesce(sum((SELECT cardinality(array_positions(words, %(word)s::integer))
-                     FROM built_sentences s WHERE s.id = e.id)), 0)::bigint
-FROM (SELECT unnest(sentence_ids) AS id FROM built_exemplars WHERE word_id = %(word)s) e
-WHERE id <@ %(within)s::int8multirange;
+-- name: counts
+SELECT word_id, sum((SELECT cardinality(array_positions(words, word_id)) FROM built_sentences s WHERE s.id = e.id))::bigint
+FROM (SELECT word_id, unnest(sentence_ids) AS id FROM built_exemplars WHERE word_id = ANY (%(words)s::integer[])) e
+WHERE id <@ %(within)s::int8multirange
+GROUP BY word_id;
 
 -- name: spelled
 -- The words that a token may be, with their counts: those with this lemma, and those with this form,
