@@ -150,6 +150,14 @@ class Store:
             yield
 
     @contextmanager
+    def committing_lazily(self) -> Iterator[None]:
+        """Commits do not wait for the disk until the block ends. A crash loses only the latest, whole."""
+        self.run("store/session.commit_lazily")
+        with self._afterwards("store/session.commit_as_before"):
+            yield
+        self.run("store/session.flush")
+
+    @contextmanager
     def _afterwards(self, name: str, /, **values: Any) -> Iterator[None]:
         connection = self.connection
         try:

@@ -69,7 +69,7 @@ class Ingest:
         with store.writing(), progress("Ingesting", total) as report:
             prepare(store)
             self._model = request.model or store.value("store/build.model") or DEFAULT_MODEL
-            with store.preferring_indexes():
+            with store.preferring_indexes(), store.committing_lazily():
                 sources = Sources(store, files)
                 writer = Writer(store, sources)
                 with closing(self._entries(sources)) as entries:

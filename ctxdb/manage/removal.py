@@ -13,6 +13,7 @@ from ctxdb.db.store import Store
 from ctxdb.db.where import Where, documents_where
 from ctxdb.errors import CtxdbError, NotFoundError, UsageError
 from ctxdb.notes import note
+from ctxdb.progress import progress
 from ctxdb.rows import Rows
 
 
@@ -67,7 +68,8 @@ def remove(
                 store.run("store/sources.forget_empty")
         store.cache.clear()
         if not everything:
-            store.run("store/remove.forget_lexemes")
+            with progress("Deleting the word forms that only they had", None):
+                store.run("store/remove.forget_lexemes")
         if not everything and last_build(store):
             note(
                 f"Their text is gone from every answer; {build_command(store)} takes them out of the counts."

@@ -43,5 +43,15 @@ SELECT pg_advisory_unlock(hashtextextended('ctxdb ' || %(corpus)s, 0));
 -- name: allow_scans
 SELECT set_config('enable_seqscan', %(allowed)s::text, false);
 
+-- name: commit_lazily
+SET synchronous_commit = off;
+
+-- name: commit_as_before
+RESET synchronous_commit;
+
+-- name: flush
+-- The commit of any write waits until all earlier ones are on disk.
+UPDATE stored_state SET revision = revision;
+
 -- name: read_only
 SET TRANSACTION READ ONLY;

@@ -41,7 +41,9 @@ def test_a_newer_format_is_refused_unchanged(corpus, tmp_path, run):
     assert corpus.status()[0].up_to_date
 
 
-def test_ids_past_32_bits(corpus, new_corpus, tmp_path):
+def test_ids_past_32_bits(corpus, new_corpus, tmp_path, monkeypatch):
+    # A build steps through the ids, of which these are nearly all unused.
+    monkeypatch.setattr("ctxdb.build.embeddings.SENTENCES_AT_ONCE", 2**26)
     a, b, c = (
         write(tmp_path / f"{n}.conllu", document(1, n, n + 3), document(2, n + 6, half=1)) for n in range(3)
     )
@@ -58,7 +60,7 @@ def test_ids_past_32_bits(corpus, new_corpus, tmp_path):
     assert triples(corpus) == triples(clean)
     assert table(corpus, "SELECT sentence_id FROM exemplars WHERE word = 'kind8'") == [(2**31 + 4,)]
     assert [row.document for row in corpus.examples("kind8", where="half=1")] == ["2.conllu#2"]
-    assert len(corpus.sketch("collect", where="half=1")) == 2
+    assert corpus.sketch("collect", where="half=1") == clean.sketch("collect", where="half=1") != []
     assert store(corpus, c.rename(tmp_path / "moved.conllu")).already_stored == 2
     assert corpus.remove(where="half=1")[0].documents == 3
 

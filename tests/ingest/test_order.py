@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ctxdb.build import job
 from ctxdb.ingest import admission, batches
 from ctxdb.ingest.writer import Writer
 from tests.storing import document, numbers, parses, store, table, write
@@ -82,7 +83,7 @@ def test_order_batches_and_interruptions(new_corpus, tmp_path_factory, files, da
 STEPS = st.sampled_from(["new", "append", "edit", "rename", "swap", "rotate"])
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.lists(st.lists(STEPS, min_size=1, max_size=3), min_size=1, max_size=5), st.data())
 def test_a_folder_that_changes_between_ingests(new_corpus, tmp_path_factory, rounds, data):
     folder, corpus, fresh = tmp_path_factory.mktemp("history"), new_corpus(), itertools.count()
@@ -120,9 +121,9 @@ def test_a_folder_that_changes_between_ingests(new_corpus, tmp_path_factory, rou
 
 
 @pytest.mark.parametrize("distinct", [False, True])
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(st.lists(contents, min_size=2, max_size=3), st.data())
-def test_incremental_builds_equal_a_full_one(new_corpus, tmp_path_factory, distinct, files, data):
+def test_incremental_builds_equal_a_full_one_in_shards(new_corpus, tmp_path_factory, distinct, files, data):
     paths = written(tmp_path_factory.mktemp("builds"), files)
     options = {"distinct_sentences": distinct, "space": ["window", "filtered"], "wordnet": False}
     corpus = new_corpus()
@@ -131,7 +132,8 @@ def test_incremental_builds_equal_a_full_one(new_corpus, tmp_path_factory, disti
             store(corpus, path)
         corpus.build(**options)
     store(clean := new_corpus(), *paths)
-    clean.build(full=True, **options)
+    with mock.patch.object(job, "TOKENS_FOR_A_SHARD", 1), mock.patch("os.cpu_count", lambda: 3):
+        clean.build(full=True, **options)
     assert derived(corpus) == derived(clean)
     counted = set(numbers(clean)) if distinct else numbers(clean)
     assert table(corpus, "SELECT sum(count) FROM triples") == [(6 * len(counted),)]

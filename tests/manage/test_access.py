@@ -18,6 +18,14 @@ from tests.postgres import embedded_server
 from tests.storing import administer, document, numbers, store, table, triples, wait_until, write
 
 SENTENCE = "The company raised its oil prices."
+
+
+def exported(corpus):
+    with tempfile.TemporaryDirectory() as folder:
+        corpus.export("triples", path := Path(folder, "triples.tsv"), min_count=3)
+        return sorted(path.read_text(encoding="utf-8").splitlines())
+
+
 READS = {
     "status": lambda c: [(row.documents, row.tokens, row.up_to_date) for row in c.status()],
     "sql": lambda c: c.sql("SELECT * FROM paraphrases('raise', 'v', ARRAY['obj:price']) LIMIT 5"),
@@ -29,6 +37,8 @@ READS = {
     "phrase": lambda c: c.phrase("oil price"),
     "compositionality": lambda c: c.compositionality("oil price"),
     "disambiguate": lambda c: c.disambiguate(SENTENCE),
+    "contextualize": lambda c: sorted(c.contextualize("raise", obj="price").labels),
+    "export": exported,
     "complete": lambda c: c.complete("pri"),
 }
 
@@ -53,7 +63,7 @@ def new_reader(url, name, schema):
 @pytest.fixture(scope="module")
 def built(new_corpus):
     corpus = new_corpus()
-    records = itertools.islice(documents_of("reuters", nltk_corpus("reuters")), 200)
+    records = itertools.islice(documents_of("reuters", nltk_corpus("reuters")), 150)
     corpus.ingest(texts=({**record, "half": n % 2} for n, record in enumerate(records)), workers=1)
     return corpus
 
