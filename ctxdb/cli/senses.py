@@ -78,7 +78,7 @@ def phrase(
         Literal["add", "mult"] | None, Option(help="How to join the paper's prototypes; default: mult.")
     ] = None,
     percent: Annotated[
-        float | None, Option(metavar="N", help="For dynamic: the share of a word's sentences; default: 10.")
+        float | None, Option(metavar="N", help="For dynamic: the share of a word's sentences; default: 20.")
     ] = None,
     clusters: Annotated[
         int | None,

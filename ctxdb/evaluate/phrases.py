@@ -16,7 +16,9 @@ from ctxdb.evaluate.task import Score, Setup
 from ctxdb.notes import collect_notes
 
 KINDS = {"compoundnouns": "noun-noun", "adjectivenouns": "adjective-noun", "verbobjects": "verb-object"}
-SPLITS = {"compoundnouns": "compounds", "adjectivenouns": "adjective-noun", "verbobjects": "verb-object"}
+SPLITS = KINDS | {"compoundnouns": "compounds"}
+# On the other two kinds, unless methods are named.
+IN_BRIEF = ("blend", "static add", "static mult", "dynamic 20% add", "dynamic 20% mult", "observed")
 # Reddy et al. (2011), on the compounds: the prototype, its setting, and their figures for add and mult.
 TABLE = (
     ("static", None, 0.517, 0.610),
@@ -52,7 +54,7 @@ def run(corpus: Corpus, setup: Setup) -> Iterator[Score]:
         if not pairs or not setup.wants_split(split):
             continue
         for method, options, published in methods():
-            if not setup.wants(method):
+            if not setup.wants(method) or not (split == "compounds" or setup.methods or method in IN_BRIEF):
                 continue
             answers = [_similarity(corpus, pair, options) for pair in pairs]
             missing = answers.count(None)

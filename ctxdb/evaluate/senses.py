@@ -17,7 +17,7 @@ METHODS = ("contexts", "paper", "one-sense-for-all", "one-sense-each")
 
 
 def splits(uses: Sequence[LabelledUse]) -> dict[str, list[list[LabelledUse]]]:
-    """The uses of each lemma. In the order of part of speech and spelling, lemmas go to dev and test by turns."""
+    """Each lemma's uses. Ordered by part of speech and spelling, lemmas go to dev and test by turns."""
     grouped = defaultdict(list)
     for use in uses:
         grouped[use.pos, use.lemma].append(use)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,9 +11,10 @@ from ctxdb.db.state import built
 from ctxdb.db.store import Store
 from ctxdb.errors import NotFoundError
 from ctxdb.meaning import whispers
-from ctxdb.meaning.clustering import by_size, k_means, totals
-from ctxdb.meaning.embeddings import vectors
+from ctxdb.meaning.clustering import by_size, groups, totals
+from ctxdb.meaning.dense import centred
 from ctxdb.meaning.recent import recent
+from ctxdb.meaning.sense_space import MEANING, SenseSpace
 from ctxdb.meaning.uses import (
     Contexts,
     Floats,
@@ -27,7 +30,7 @@ from ctxdb.meaning.uses import (
 from ctxdb.meaning.words import Known
 
 METHODS = ("contexts", "paper")
-MOST_SENTENCES = {"contexts": 4000, "paper": 1500}
+MOST_SENTENCES = {"contexts": 5000, "paper": 4000}
 
 Closeness = Callable[[Contexts], Floats]  # of each use to each sense
 
@@ -38,6 +41,13 @@ class Induction:
     contexts: Contexts
     vocabulary: Vocabulary  # of the contexts
     labels: Ints  # each sentence's sense, from 0 by falling size; -1 if it has none
+    typicality: Floats  # its closeness to that sense
+    closeness: Closeness
+
+
+class _Clusters(NamedTuple):
+    labels: Ints
+    typicality: Floats
     closeness: Closeness
 
 
@@ -49,15 +59,15 @@ def induce(store: Store, word: Known, method: str, seed: int) -> Induction:
     contexts = contexts_in_corpus(store, word, chosen.ids)
     known = vocabulary(store, contexts.words)
     if method == "paper":
-        labels, closeness = _by_graph(store, word, chosen, contexts, known, seed)
+        clusters = _by_graph(store, word, chosen, contexts, known, seed)
     else:
-        labels, closeness = _by_contexts(store, word, contexts, known, seed)
-    return Induction(chosen, contexts, known, labels, closeness)
+        clusters = _by_contexts(store, word, contexts, known, seed)
+    return Induction(chosen, contexts, known, *clusters)
 
 
 def _by_graph(
     store: Store, word: Known, chosen: Sample, contexts: Contexts, known: Vocabulary, seed: int
-) -> tuple[Ints, Closeness]:
+) -> _Clusters:
     counted, counts = sums(store, chosen.ids), np.zeros(len(known.ids))
     places, size = known.places(counted.words), counted.counts.sum()
     counts[places[places >= 0]] = counted.counts[places >= 0]
@@ -67,19 +77,18 @@ def _by_graph(
     labels = by_size(graph.clusters(seed))
     if labels.max() < 0:
         labels[:] = 0
-    return labels, lambda uses: graph.closeness(uses, labels)
+    closeness = partial(graph.closeness, labels=labels)
+    return _Clusters(labels, closeness(contexts)[np.arange(len(labels)), labels], closeness)
 
 
-def _by_contexts(
-    store: Store, word: Known, contexts: Contexts, known: Vocabulary, seed: int
-) -> tuple[Ints, Closeness]:
-    def embed(uses: Contexts) -> Floats:
-        near = (np.abs(uses.offsets) <= 5) & (uses.words != word.id)
-        points = np.zeros((uses.size, 300), np.float32)
-        np.add.at(points, uses.uses[near], vectors(store, "topic", uses.words[near]))
-        return unit(points)
+def _by_contexts(store: Store, word: Known, contexts: Contexts, known: Vocabulary, seed: int) -> _Clusters:
+    space = SenseSpace.of(word.id, contexts, known, built(store).tokens)
+    topic, syntax = partial(centred, store, "topic"), partial(centred, store, "syntax")
+    points = space.embed(contexts, known, topic, syntax)
+    labels = groups(points, seed, compared=MEANING)
+    centres = unit(totals(points, labels))
 
-    points = embed(contexts)
-    labels = by_size(k_means(points, min(4, 1 + len(points) // 50), seed))
-    centres = unit(totals(points, labels, labels.max() + 1))
-    return labels, lambda uses: embed(uses) @ centres.T
+    def closeness(uses: Contexts) -> Floats:
+        return space.embed(uses, vocabulary(store, uses.words), topic, syntax) @ centres.T
+
+    return _Clusters(labels, np.sum(points * centres[labels], axis=1), closeness)

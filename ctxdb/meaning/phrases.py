@@ -4,21 +4,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ctxdb.db.state import question
+from ctxdb.db.state import built, question
 from ctxdb.db.store import Store
-from ctxdb.errors import UsageError
+from ctxdb.errors import NotFoundError, UsageError
 from ctxdb.meaning import prototypes
-from ctxdb.meaning.embeddings import vectors
-from ctxdb.meaning.recent import recent
-from ctxdb.meaning.two_words import TwoWords, find_phrase
-from ctxdb.meaning.uses import Floats, Ints, unit, vocabulary
+from ctxdb.meaning.embeddings import Kind, vectors
+from ctxdb.meaning.two_words import TwoWords, find_phrase, occurrences
+from ctxdb.meaning.uses import Floats, unit, vocabulary
 from ctxdb.meaning.words import check_choice, check_top
 from ctxdb.notes import note
 from ctxdb.rows import Rows
 
 PROTOTYPES = ("blend", "static", "multi", "guided", "dynamic", "observed")
 COMPOSITIONS = ("add", "mult")
-PERCENT, CLUSTERS, TOP = 10.0, 5, 10
+PERCENT, CLUSTERS, TOP = 20.0, 5, 10
+LIGHT = 1e-3  # a word with this share of the corpus counts half in a sum of dense vectors
+SHORTLIST = 300
+_EMPTY = "The vector of {!r} is empty: the corpus says too little about its words. --compose add needs less."
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,9 @@ class Recipe:
     compose: str
     percent: float
     clusters: int
+
+
+_DYNAMIC = Recipe("dynamic", "mult", PERCENT, CLUSTERS)
 
 
 @question
@@ -63,7 +68,9 @@ def phrase(
     if other is None:
         return _nearest(store, first, recipe, top or TOP)
     second = find_phrase(store, other, kind)
-    one, two = (unit(_composed(store, words, recipe)) for words in (first, second))
+    one, two = (_vector(store, words, recipe) for words in (first, second))
+    if not (one.any() and two.any()):
+        note(_EMPTY.format(str(second if one.any() else first)))
     return Rows(Near, [Near(str(second), second.kind, min(1.0, float(one @ two)))])
 
 
@@ -95,12 +102,19 @@ def _composed(store: Store, words: TwoWords, recipe: Recipe) -> Floats:
     first, second = words.first, words.second
     match recipe.prototype:
         case "observed":
+            if not len(occurrences(store, words).ids):
+                raise NotFoundError(
+                    f"{str(words)!r} does not occur in corpus {store.name!r}, so it has no uses to observe. "
+                    "Any other --prototype composes it from its words."
+                )
             return prototypes.observed(store, words)
         case "static":
             one, two = (prototypes.static(store, word) for word in (first, second))
         case "multi":
             one, two = prototypes.multi(store, words, recipe.clusters)
         case "guided":
+            if not len(occurrences(store, words).ids):
+                note(f"{str(words)!r} does not occur, so nothing guides: taking each word's largest sense.")
             one, two = (prototypes.guided(store, word, words, recipe.clusters) for word in (first, second))
         case _:
             one = prototypes.dynamic(store, first, second, recipe.percent)
@@ -108,5 +122,39 @@ def _composed(store: Store, words: TwoWords, recipe: Recipe) -> Floats:
     return one * two if recipe.compose == "mult" else unit(one) + unit(two)
 
 
+def _dense(store: Store, words: TwoWords, kind: Kind) -> Floats:
+    both = (words.first, words.second)
+    weights = np.array([1 / (1 + word.count / built(store).tokens / LIGHT) for word in both])
+    return unit(weights @ vectors(store, kind, [word.id for word in both]))
+
+
+def _vector(store: Store, words: TwoWords, recipe: Recipe) -> Floats:
+    """At length 1. The blend sets four unit vectors end to end, so that its cosine is the mean of theirs."""
+    if recipe.prototype != "blend":
+        return unit(_composed(store, words, recipe))
+    parts = [_dense(store, words, "topic"), _dense(store, words, "syntax")]
+    parts += [unit(_composed(store, words, _DYNAMIC)), unit(prototypes.observed(store, words))]
+    return unit(np.concatenate(parts))
+
+
 def _nearest(store: Store, words: TwoWords, recipe: Recipe, top: int) -> Rows[Near]:
-    return Rows(Near)
+    """Words have no stored prototypes, so a phrase's prototypes meet them among the topic vectors."""
+    if recipe.prototype == "blend":
+        found = (_composed(store, words, _DYNAMIC), prototypes.observed(store, words))
+        own = sum(prototypes.as_topic(store, prototype) for prototype in found)
+        query = unit(2 * _dense(store, words, "topic") + own)
+    else:
+        query = prototypes.as_topic(store, _composed(store, words, recipe))
+    ids = prototypes.space_of(store).ids
+    others = ~np.isin(ids, words.firsts + words.seconds)
+    ids, scores = ids[others], (prototypes.dimension_topics(store) @ query)[others]
+    best = np.sort(np.argsort(-scores, kind="stable")[: max(top, SHORTLIST)])
+    ids, scores = ids[best], scores[best]
+    if recipe.prototype == "blend":
+        scores = (2 * scores + vectors(store, "syntax", ids) @ _dense(store, words, "syntax")) / 3
+    known = vocabulary(store, ids)
+    rows = map(Near, known.words, known.pos.tolist(), scores.tolist())
+    nearest = sorted((row for row in rows if row.similarity > 0), key=lambda row: (-row.similarity, row.word))
+    if not nearest:
+        note(f"Corpus {store.name!r} says too little about {str(words)!r} to find a word near it.")
+    return Rows(Near, nearest[:top])

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ctxdb.db.store import Store
-from ctxdb.errors import NotFoundError
+from ctxdb.meaning.collocations import collocates
+from ctxdb.meaning.dense import centred, commonest
 from ctxdb.meaning.induction import induce
 from ctxdb.meaning.recent import recent
 from ctxdb.meaning.two_words import TwoWords, occurrences
@@ -15,7 +16,7 @@ from ctxdb.meaning.uses import Floats, Ints, Sums, places_in, sample, sums, unit
 from ctxdb.meaning.words import Known
 
 DIMENSIONS = 10_000
-MOST_EXEMPLARS = 10_000  # of one word
+MOST_EXEMPLARS = 8000  # of one word
 FEWEST_EXEMPLARS = 20  # in a dynamic prototype
 NEIGHBOURS = 100
 
@@ -44,14 +45,18 @@ class Space(NamedTuple):
         return rows
 
 
-def commonest(store: Store, most: int) -> Space:
-    ids, counts = np.array(store.binary("queries/phrases.dimensions", most=most), np.int64).reshape(-1, 2).T
-    return Space(np.sort(ids), counts[np.argsort(ids)].astype(float))
+def space_of(store: Store) -> Space:
+    return Space(*commonest(store, DIMENSIONS))
 
 
 @recent(1)
-def space_of(store: Store) -> Space:
-    return commonest(store, DIMENSIONS)
+def dimension_topics(store: Store) -> Floats:
+    return centred(store, "topic", space_of(store).ids)
+
+
+def as_topic(store: Store, prototype: Floats) -> Floats:
+    """The sum of its words' topic vectors, each by its weight, at length 1."""
+    return unit(prototype @ dimension_topics(store))
 
 
 def centroid(store: Store, ids: Ints, without: Sequence[int]) -> Floats:
@@ -71,17 +76,15 @@ def static(store: Store, word: Known) -> Floats:
 @recent(160)
 def ranked(store: Store, word: Known, other: Known) -> Ints:
     """The word's exemplars by cos(e, the other's collocates) + cos(e, its neighbours)."""
-    from ctxdb.meaning.sketch import collocates  # sketch asks senses, which this module serves
-
     space = space_of(store)
     neighbours = store.run("queries/phrases.neighbours", word=other.id, most=NEIGHBOURS).fetchall()
     guide = unit(space.vector(collocates(store, other))) + unit(space.vector([(other.id, 1), *neighbours]))
-    kept = space.ids != word.id
     found = store.binary(
         "queries/phrases.ranked",
         ids=exemplars(store, word).tolist(),
-        words=space.ids[kept].tolist(),
-        guide=guide[kept].tolist(),
+        dimensions=space.ids[space.ids != word.id].tolist(),
+        words=space.ids[guide > 0].tolist(),
+        weights=guide[guide > 0].tolist(),
     )
     return np.array(found[0][0], np.int64)
 
@@ -94,13 +97,8 @@ def dynamic(store: Store, word: Known, other: Known, percent: float) -> Floats:
 
 @recent(160)
 def observed(store: Store, phrase: TwoWords) -> Floats:
-    ids = occurrences(store, phrase).ids
-    if not len(ids):
-        raise NotFoundError(
-            f"{str(phrase)!r} does not occur in corpus {store.name!r}, so it has no uses to observe. "
-            "Choose --prototype static, multi or dynamic, or the default."
-        )
-    return centroid(store, ids, phrase.firsts + phrase.seconds)
+    """Zeros if the phrase does not occur."""
+    return centroid(store, occurrences(store, phrase).ids, phrase.firsts + phrase.seconds)
 
 
 @recent(160)
@@ -127,6 +125,4 @@ def multi(store: Store, phrase: TwoWords, most: int) -> tuple[Floats, Floats]:
 def guided(store: Store, word: Known, phrase: TwoWords, most: int) -> Floats:
     """The sense nearest to the phrase's own occurrences; if it has none, the largest."""
     senses = sense_prototypes(store, word, most)
-    if not len(occurrences(store, phrase).ids):
-        return senses[0]
     return senses[(unit(senses) @ observed(store, phrase)).argmax()]

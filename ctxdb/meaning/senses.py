@@ -11,7 +11,7 @@ from ctxdb.errors import NotFoundError
 from ctxdb.meaning.induction import METHODS, Induction, induce
 from ctxdb.meaning.recent import recent
 from ctxdb.meaning.target import find_target
-from ctxdb.meaning.uses import Floats, context_of_entries
+from ctxdb.meaning.uses import context_of_entries
 from ctxdb.meaning.whispers import log_likelihood
 from ctxdb.meaning.words import Known, check_choice, check_top
 from ctxdb.notes import note
@@ -99,12 +99,6 @@ def _induced(store: Store, word: Known, method: str, seed: int) -> Induction:
     return found
 
 
-@recent(8)
-def _fits(store: Store, word: Known, method: str, seed: int) -> Floats:
-    found = induce(store, word, method, seed)
-    return found.closeness(found.contexts)
-
-
 @recent(256)
 def _portrait(store: Store, word: Known, method: str, seed: int, label: int) -> _Portrait:
     """A telling word is commoner in this sense than in the corpus, and than in the other senses."""
@@ -121,7 +115,7 @@ def _portrait(store: Store, word: Known, method: str, seed: int, label: int) -> 
     ranked = sorted(telling.tolist(), key=lambda place: (-strength[place], known.words[place]))
     words = dict.fromkeys(known.words[place] for place in ranked if known.words[place] != word.word)
     members = np.flatnonzero(found.labels == label)
-    fits = _fits(store, word, method, seed)[members, label]
+    fits = found.typicality[members]
     typical = members[np.argsort(-fits, kind="stable")][: min(TYPICAL, max(EXAMPLES, len(members) // 2))]
     return _Portrait(list(words)[:WORDS], found.sample.ids[typical].tolist())
 

@@ -16,7 +16,7 @@ from ctxdb.notes import note
 KINDS = {"noun-noun": ("np", "compound"), "adjective-noun": ("a", "mod"), "verb-object": ("v", "obj")}
 DETERMINERS = {"the", "a", "an", "my", "your", "his", "her", "its", "our", "their", "one's", "some", "this"}
 NAME_WEIGHT = 0.05  # of a reading as a name, unless the word was typed with a capital
-MOST_LOOKED_AT = 10_000  # of the sentences that hold both words
+MOST_LOOKED_AT = 5000  # of the sentences that hold both words
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class TwoWords:
 
 
 def find_phrase(store: Store, typed: str, kind: str | None = None) -> TwoWords:
-    """The reading with the most triples in the corpus; with none, the one whose words best fit their slots."""
+    """The reading with the most triples; if none has any, the one whose words best fit their slots."""
     if kind is not None:
         check_choice("kind", kind, list(KINDS))
     found, remark = _find(store, typed, kind)

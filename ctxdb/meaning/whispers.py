@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from ctxdb.meaning.uses import Contexts, Floats, Ints, places_in
 
-WORD_THRESHOLD = 15.0
+WORD_THRESHOLD = 10.0  # of G²
 PAIR_THRESHOLD = 10.0
-EDGE_THRESHOLD = 0.0
+EDGE_THRESHOLD = 0.2
 ROUNDS = 20
 
 
@@ -27,7 +27,7 @@ def log_likelihood(count: ArrayLike, size: ArrayLike, other: ArrayLike, other_si
 
 
 def chinese_whispers(graph: Any, seed: int) -> Ints:
-    """Each vertex of a sparse graph takes, in random order, the label that weighs most among its neighbours."""
+    """In random order, each vertex of a sparse graph takes the heaviest label among its neighbours."""
     labels, random = np.arange(graph.shape[0]), np.random.default_rng(seed)
     ends, weights = (
         np.split(part, graph.indptr[1:-1]) for part in (graph.indices.astype(np.intp), graph.data)

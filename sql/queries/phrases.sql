@@ -12,11 +12,6 @@ LEFT JOIN LATERAL (SELECT total FROM built_vectors v
                    WHERE (v.word_id, v.relation_id, v.space) = (g.dependent, -r.id, 'syntax') OFFSET 0) d ON true
 ORDER BY g.place;
 
--- name: dimensions
--- The commonest content words.
-SELECT id, count FROM built_words WHERE pos IN ('n', 'v', 'a', 'r') AND count > 0
-ORDER BY count DESC, word, pos LIMIT %(most)s;
-
 -- name: neighbours
 SELECT neighbour, similarity
 FROM (SELECT unnest(neighbours) AS neighbour, unnest(similarities) AS similarity
@@ -24,16 +19,16 @@ FROM (SELECT unnest(neighbours) AS neighbour, unnest(similarities) AS similarity
 ORDER BY similarity DESC, neighbour LIMIT %(most)s;
 
 -- name: ranked
--- Exemplars by e · guide / |e|, where e counts a sentence's `words` and `guide` is parallel to them.
+-- Exemplars by e · guide / |e|, where e counts a sentence's `dimensions`, and `guide` has `weights` at `words`.
 SELECT ARRAY(
-    SELECT id
-    FROM (SELECT t.id, count(*)::float8 AS count, min(d.weight) AS weight
-          FROM (SELECT g.id, unnest(s.words) AS word
-                FROM unnest(%(ids)b::bigint[]) g (id),
-                     LATERAL (SELECT words FROM built_sentences s WHERE s.id = g.id OFFSET 0) s) t
-          JOIN unnest(%(words)b::integer[], %(guide)b::float8[]) d (word, weight) USING (word)
-          GROUP BY t.id, t.word) e
-    GROUP BY id ORDER BY (sum(count * weight) / sqrt(sum(count * count)))::real DESC, id
+    SELECT g.id
+    FROM unnest(%(ids)b::bigint[]) g (id),
+         LATERAL (SELECT sum(count * value_at(word, %(words)b::integer[], %(weights)b::float8[]))
+                         / sqrt(sum(count * count)) AS cosine
+                  FROM (SELECT word, count(*)::float8 AS count
+                        FROM (SELECT unnest(words) AS word FROM built_sentences s WHERE s.id = g.id) t
+                        WHERE word = ANY (%(dimensions)b::integer[]) GROUP BY word) e) c
+    ORDER BY c.cosine::real DESC NULLS LAST, g.id
 );
 
 -- name: occurrences

@@ -28,6 +28,11 @@ FROM (SELECT label, word, count(*)::integer
 SELECT w.id, w.word, w.pos, w.count
 FROM unnest(%(ids)b::integer[]) g (id), LATERAL (SELECT * FROM built_words w WHERE w.id = g.id OFFSET 0) w;
 
+-- name: commonest
+-- Content words only.
+SELECT id, count FROM built_words WHERE pos IN ('n', 'v', 'a', 'r') AND count > 0
+ORDER BY count DESC, word, pos LIMIT %(most)s;
+
 -- name: relations
 SELECT id FROM built_relations WHERE counted;
 
