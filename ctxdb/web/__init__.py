@@ -1,0 +1,1 @@
+"""The web explorer: addresses in, pages and rows out."""

@@ -1,0 +1,180 @@
+"""A view is a method of `Corpus`. Its panel, JSON, CSV, command and SQL all come from its signature."""
+
+import dataclasses
+import inspect
+import io
+import shlex
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, get_args, get_type_hints
+from urllib.parse import urlencode
+
+import psycopg
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+
+from ctxdb.corpus import Corpus
+from ctxdb.db.files import statement
+from ctxdb.db.store import Store
+from ctxdb.errors import CtxdbError, UsageError
+from ctxdb.meaning.context import ContextOptions
+from ctxdb.meaning.paraphrases import Explained, Paraphrase
+from ctxdb.meaning.sketch import Collocate, Contrast
+from ctxdb.notes import collect_notes
+from ctxdb.output import write_delimited
+from ctxdb.rows import Rows, as_dict
+
+MOST_ROWS = 10_000
+LONGEST_TEXT = 10_000  # characters
+
+Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
+_TYPES: dict[Any, Any] = {
+    str: Text,
+    int: Annotated[int, Field(gt=-(2**31), lt=2**31)],
+    float: Annotated[float, Field(allow_inf_nan=False)],
+    bool: bool,
+}
+_SPECIAL: dict[str, Any] = {
+    "top": Annotated[int, Field(ge=1, le=MOST_ROWS)],
+    "candidates": Text,  # with commas, as on the command line
+}
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    corpus: str | None = Field(None, description="By default, the corpus that the explorer was started on.")
+
+
+def _field(name: str, hint: Any, default: Any) -> tuple[Any, Any]:
+    choices = [choice for choice in get_args(hint) or [hint] if choice is not type(None)]
+    kind = _SPECIAL.get(name) or (_TYPES.get(choices[0]) if len(choices) == 1 else None)
+    if kind is None:  # a repeated option
+        return list[Text], []
+    if default is inspect.Parameter.empty:
+        return kind, ...
+    return kind | None if default is None else kind, default
+
+
+def invalid(errors: Iterable[Mapping[str, Any]]) -> UsageError:
+    said = (f"`{error['loc'][-1]}` in the address: {error['msg'].lower()}." for error in errors)
+    return UsageError(" ".join(said))
+
+
+def address(path: str, /, **parameters: Any) -> str:
+    given = {name: value for name, value in parameters.items() if value not in (None, "", [])}
+    return f"{path}?{urlencode(given, doseq=True, safe=':/', errors='replace')}" if given else path
+
+
+class View:
+    def __init__(self, name: str, *kinds: type, slow: bool = False, is_command: bool = True) -> None:
+        """`kinds` are the types of its rows, where the method's annotation does not tell."""
+        self.name, self.slow, self.is_command = name, slow, is_command
+        method = inspect.unwrap(getattr(Corpus, name))
+        self.description = inspect.getdoc(method) or ""
+        hints, (_, *parameters) = get_type_hints(method), inspect.signature(method).parameters.values()
+        self.positional = [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
+        fields: dict[str, Any] = {}
+        for each in parameters:
+            if each.kind is each.VAR_KEYWORD:
+                fields |= dict.fromkeys(ContextOptions.__annotations__, (list[Text], []))
+            else:
+                fields[each.name] = _field(each.name, hints[each.name], each.default)
+        self.arguments = create_model(f"{name.title()}Arguments", __base__=Arguments, **fields)
+        self.kinds = kinds or get_args(hints["return"])
+
+    def checked(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The arguments that differ from the method's defaults. A form's blank field is not given."""
+        try:
+            found = self.arguments(**{key: value for key, value in given.items() if value not in (None, "")})
+        except ValidationError as error:
+            raise invalid(error.errors()) from None
+        return found.model_dump(exclude_defaults=True, exclude={"corpus"})
+
+
+VIEWS = {
+    view.name: view
+    for view in (
+        View("query", Paraphrase, Explained),
+        View("similar"),
+        View("sketch", Collocate, Contrast),
+        View("examples"),
+        View("senses", slow=True),
+        View("phrase", slow=True),
+        View("compositionality", slow=True),
+        View("disambiguate"),
+        View("keywords", slow=True),
+        View("status"),
+        View("complete", is_command=False),
+    )
+}
+
+
+@dataclasses.dataclass
+class Panel:
+    """A view with its arguments, and what came of asking it."""
+
+    view: View
+    corpus: str
+    arguments: dict[str, Any] = dataclasses.field(default_factory=dict)
+    rows: Rows[Any] = dataclasses.field(default_factory=lambda: Rows(object))
+    notes: list[str] = dataclasses.field(default_factory=list)
+    error: CtxdbError | None = None
+
+    def address(self, suffix: str = "") -> str:
+        return address(f"/api/{self.view.name}{suffix}", **self.arguments, corpus=self.corpus)
+
+    @property
+    def command(self) -> str:
+        words = [self.arguments[name] for name in self.view.positional if name in self.arguments]
+        options = []
+        for name, value in {**self.arguments, "corpus": self.corpus}.items():
+            option = name.replace("_", "-")
+            if isinstance(value, bool):
+                options.append(f"--{option}" if value else f"--no-{option}")
+            elif name not in self.view.positional:
+                for each in value if isinstance(value, list) else [value]:
+                    options += [f"--{option}", str(each)]
+        like_options = any(word.startswith("-") for word in words)
+        parts = [*options, "--", *words] if like_options else [*words, *options]
+        return shlex.join(["ctxdb", self.view.name, *parts])
+
+    @property
+    def csv(self) -> str:
+        # Without the byte order mark, Excel reads UTF-8 as the local code page.
+        file = io.StringIO()
+        write_delimited(file, self.rows.columns, (as_dict(row).values() for row in self.rows))
+        return "\ufeff" + file.getvalue()
+
+
+def ask(corpus: Corpus, name: str, /, **given: Any) -> Panel:
+    panel = Panel(VIEWS[name], corpus.name)
+    with collect_notes() as panel.notes:
+        try:
+            panel.arguments = panel.view.checked(given)
+            panel.rows = getattr(corpus, name)(**panel.arguments)
+        except CtxdbError as error:
+            panel.error = error
+    return panel
+
+
+class _Traced(Store):
+    """Its trace also has the statements whose results come in the binary protocol."""
+
+    def binary(self, name: str, /, **values: Any) -> list[tuple[Any, ...]]:
+        rows = super().binary(name, **values)
+        if self.trace is not None and name.startswith("queries/"):
+            self.trace.append(psycopg.ClientCursor(self.connection).mogrify(statement(name), values or None))
+        return rows
+
+
+def sql_of(corpus: Corpus, name: str, /, **given: Any) -> str:
+    """A script for psql. A new connection has nothing cached, so that no statement is missing."""
+    with _Traced(corpus.store.url, corpus=corpus.name) as store:
+        store.trace = trace = []
+        if error := ask(Corpus(store), name, **given).error:
+            raise error
+        entering = psycopg.ClientCursor(store.connection).mogrify(
+            statement("store/session.enter"), {"corpus": corpus.name}
+        )
+    return (
+        "\n\n".join(text.strip().removesuffix(";") + ";" for text in dict.fromkeys([entering, *trace])) + "\n"
+    )
