@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from sklearn.utils.extmath import randomized_svd
 from threadpoolctl import threadpool_limits
 
 from ctxdb.build.job import Job
-from ctxdb.db.arrays import pack, unpack
+from ctxdb.db.arrays import pack_rows, unpack
 from ctxdb.db.state import DIMENSIONS
 
 FILE = "build/50_embeddings"
@@ -25,11 +25,17 @@ Floats = NDArray[np.float32]
 Ids = NDArray[np.int32]
 
 
-def embed(job: Job) -> tuple[Ids, Floats, Floats]:
-    """Fill next_embeddings, and return its words with their syntax and topic vectors."""
+class Dense(NamedTuple):
+    words: Ids
+    syntax: Floats
+    topic: Floats
+
+
+def embed(job: Job) -> Dense:
+    """Fill next_embeddings, and return what it holds."""
     least = 2 if job.values["tokens"] < 100_000 else 5
     words = np.array(job.store.column(f"{FILE}.words", least=least, most=WORDS), np.int32)
-    syntax = topic = np.zeros((len(words), 1), np.float32)
+    syntax = topic = np.zeros((0, DIMENSIONS), np.float32)
     if len(words):
 
         def vectors(weights: Callable[[Job, Ids], Any]) -> Floats:
@@ -38,10 +44,9 @@ def embed(job: Job) -> tuple[Ids, Floats, Floats]:
 
         with threadpool_limits(max(1, job.shards // 2)), ThreadPoolExecutor(2) as pool:
             syntax, topic = pool.map(vectors, (_syntax_weights, _topic_weights))
-        full = np.full(len(words), DIMENSIONS)
-        rows = zip(words.tolist(), pack(syntax, full, "float4"), pack(topic, full, "float4"), strict=True)
+        rows = zip(words.tolist(), pack_rows(syntax), pack_rows(topic), strict=True)
         job.store.copy(f"{FILE}.copy", ("int4", "bytea", "bytea"), rows)
-    return words, syntax, topic
+    return Dense(words, syntax, topic)
 
 
 def _places(ids: Ids, wanted: NDArray[Any]) -> Ids:
@@ -113,4 +118,8 @@ def _reduce(weights: Any) -> Floats:
     vectors = np.zeros((weights.shape[0], DIMENSIONS), np.float32)
     vectors[:, :rank] = left * np.sqrt(values)
     vectors[weights.sum(axis=1) == 0] = 0
+    return unit_rows(vectors)
+
+
+def unit_rows(vectors: Floats) -> Floats:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)

@@ -22,6 +22,7 @@ from ctxdb.progress import progress
 # Neighbours and dense vectors wait for this much growth, unless making them again is quick.
 GROWTH = 0.1
 ALWAYS_FRESH_TOKENS = 2_000_000
+BLEND_TABLES = ("embeddings", "thesaurus", "adjacent", "entries", "senses")
 EXEMPLAR_STRETCH = 500_000
 
 Step = tuple[str, float, Callable[[], None]]  # what it does, its share of the time, the work
@@ -111,15 +112,19 @@ def _steps(job: Job, last: Built | None, lagging: bool) -> list[Step]:
         steps.append((f"neighbours ({space})", 4, work))
     steps.append(("indexes", 0.1, partial(job.run, "build/25_spaces.index_neighbours")))
     steps.append(("exemplars", 2, partial(job.run_file, "build/40_exemplars", stretch=EXEMPLAR_STRETCH)))
-    steps.append(("dense vectors", 4, partial(_dense, job, lagging)))
+    if lagging:
+        steps += [("dense vectors", 0.1, partial(job.carry, table)) for table in BLEND_TABLES]
+    elif job.values.get("blend", True):  # the learning curve's samples can do without
+        steps.append(("adjacent words", 2, partial(job.run_file, "build/45_adjacent")))
+        steps.append(("dense vectors and thesaurus", 5, partial(_matrix_steps, job)))
+    steps.append(("indexes", 0.1, partial(job.run, "build/70_thesaurus.indexes")))
     return steps
 
 
-def _dense(job: Job, lagging: bool) -> None:
-    if lagging:
-        job.carry("embeddings")
-    else:
-        from ctxdb.build.embeddings import embed
+def _matrix_steps(job: Job) -> None:
+    from ctxdb.build import embeddings, thesaurus, wordnet
 
-        embed(job)
-    job.run("build/50_embeddings.index")
+    dense = embeddings.embed(job)
+    if job.values["wordnet"]:
+        wordnet.link_wordnet(job, dense)
+    thesaurus.list_nearest(job, dense)

@@ -24,7 +24,7 @@ BY_SIZE = (
     (400_000_000, 1, 3, 2.0),
     (math.inf, 3, 5, 2.0),
 )
-NEIGHBOURS = 2000
+NEIGHBOURS = 5000
 _LEAST = {"min_count": 1, "similarity_min_count": 1, "neighbours": 0, "similarity_min_pmi": 0}
 
 

@@ -26,6 +26,10 @@ def pack(values: NDArray[Any], lengths: NDArray[Any], element: str) -> list[byte
     ]
 
 
+def pack_rows(matrix: NDArray[Any]) -> list[bytes]:
+    return pack(matrix, np.full(len(matrix), matrix.shape[1]), "float4")
+
+
 def unpack(data: bytes | None, element: str) -> NDArray[Any]:
     """The elements in `substr(array_send(a), 21)`, or in several such values joined."""
     values = np.frombuffer(data or b"", _cell(element))["value"]

@@ -1,13 +1,16 @@
 """A user's text, parsed and read by the same rule as the corpus."""
 
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
+from operator import attrgetter
 
 from ctxdb.db.state import Built
 from ctxdb.db.store import Store
-from ctxdb.errors import NotFoundError, UsageError
+from ctxdb.errors import CtxdbError, NotFoundError, UsageError
 from ctxdb.meaning.words import spelling_of
 from ctxdb.parse.edges import analyse
 from ctxdb.parse.parsed import Parsed
@@ -108,17 +111,20 @@ class Passage:
         return found[0]
 
     def sentence_of(self, index: int) -> range:
-        first = last = index
-        while first and self.tokens[first - 1].sentence == self.tokens[index].sentence:
-            first -= 1
-        while last + 1 < len(self.tokens) and self.tokens[last + 1].sentence == self.tokens[index].sentence:
-            last += 1
-        return range(first, last + 1)
+        number, key = self.tokens[index].sentence, attrgetter("sentence")
+        return range(bisect_left(self.tokens, number, key=key), bisect_right(self.tokens, number, key=key))
+
+    @cached_property
+    def _dependents(self) -> dict[int | None, list[int]]:
+        dependents = defaultdict(list)
+        for index, token in enumerate(self.tokens):
+            dependents[token.head].append(index)
+        return dependents
 
     def links(self, index: int) -> list[tuple[str, int]]:
         """A token's head and dependents, each with the relation from the token's side."""
         token, tokens = self.tokens[index], self.tokens
-        linked = [(tokens[i].relation, i) for i in self.sentence_of(index) if tokens[i].head == index]
+        linked = [(tokens[i].relation, i) for i in self._dependents.get(index, ())]
         if token.head is not None and token.relation not in UNCOUNTED:
             linked.append((inverse_of(token.relation), token.head))
         return [(relation, i) for relation, i in linked if relation not in UNCOUNTED and tokens[i].word]
@@ -127,8 +133,17 @@ class Passage:
         """A token's context for the SQL functions; with `nearby`, also the sentence's tokens by offset."""
         found = [f"{relation}:{self.tokens[other].key}" for relation, other in self.links(index)]
         if nearby:
-            others = (other for other in self.sentence_of(index) if 0 < abs(other - index) <= NEARBY)
-            found += [f"{other - index:+}:{self.tokens[other].key}" for other in others]
+            sentence, token = self.sentence_of(index), self.tokens[index]
+            # The sentence's edges read as punctuation, and a verb's particle is a part of the verb.
+            for side, places in (
+                (-1, range(index - 1, sentence.start - 1, -1)),
+                (1, range(index + 1, sentence.stop)),
+            ):
+                others = (self.tokens[place] for place in places[:NEARBY])
+                keys = [
+                    o.key for o in others if (o.head, o.relation) != (index, "prt") or token.pos != "v"
+                ] or [""]
+                found += [f"{side * distance:+}:{key}" for distance, key in enumerate(keys, 1)]
         return found
 
 
@@ -140,7 +155,18 @@ def _paragraphs(text: str) -> list[str]:
 
 def model_of(store: Store) -> str:
     """The parser of the corpus's own documents."""
-    return store.cache[Built].settings.get("model", DEFAULT_MODEL) if Built in store.cache else DEFAULT_MODEL
+    if Built not in store.cache:
+        return DEFAULT_MODEL
+    if model := store.cache[Built].settings.get("model"):
+        return model
+    if "english" not in store.cache:
+        store.cache["english"] = store.value("queries/words.english")
+    if not store.cache["english"]:
+        raise CtxdbError(
+            f"Corpus {store.name!r} is not in English and came parsed, so ctxdb has no parser for a sentence. "
+            "Give the context as options (--obj WORD), or name a spaCy model with `ingest --model`."
+        )
+    return DEFAULT_MODEL
 
 
 def read_passage(store: Store, text: str) -> Passage:

@@ -72,8 +72,11 @@ def find_word(store: Store, typed: str, pos: str | None = None, *, relations: Se
             "queries/words.in_relation", spelling=spelling_of(typed), relation=relations[0]
         )
         return next((word for word in found if word.id == chosen_id), found[0])
+    most = found[0].count
+    if found[0].pos == "f":  # whoever asks about "be" or "have" means the verb, not the auxiliary
+        found.sort(key=lambda word: word.pos != "v" or word.count < MINOR_READING * most)
     if any(word.pos != found[0].pos and word.count > MINOR_READING * found[0].count for word in found):
-        note(f"Taking {typed!r} as {found[0]}, its commonest use; --pos chooses another.")
+        note(f"Taking {typed!r} as {found[0]}; --pos chooses another.")
     return found[0]
 
 

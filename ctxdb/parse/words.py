@@ -3,6 +3,7 @@
 import unicodedata
 from typing import NamedTuple
 
+from ctxdb.parse.lemmas import mended
 from ctxdb.parse.parsed import Lexeme
 
 POS_NAMES = {
@@ -18,6 +19,7 @@ POS_NAMES = {
 CONTENT = ("n", "v", "a", "r")
 MAX_WORD = 100  # characters; a longer token is kept in its sentence, but is no word
 
+_SIGNS = frozenset("%$€£&")
 _LETTERS = {"NOUN": "n", "VERB": "v", "AUX": "v", "ADJ": "a", "ADV": "r", "PROPN": "p", "NUM": "m"}
 _LETTERS |= dict.fromkeys(("PRON", "DET", "ADP", "PART", "CCONJ", "SCONJ", "CONJ"), "f")
 # For files that have Penn Treebank tags only.
@@ -38,8 +40,8 @@ def fold(text: str) -> str:
 
 def word_of(lexeme: Lexeme) -> Word | None:
     form, lemma, upos, tag, _ = lexeme
-    word = fold(lemma or form)
-    if len(word) > MAX_WORD or not (word.isalpha() or any(map(str.isalnum, word)) or word in "%$€£&"):
+    word = mended(fold(form), fold(lemma or form), upos)
+    if len(word) > MAX_WORD or not (word.isalpha() or any(map(str.isalnum, word)) or word in _SIGNS):
         return None
     if upos:
         return None if upos in ("PUNCT", "SPACE") else Word(word, _LETTERS.get(upos, "x"))

@@ -20,6 +20,13 @@ BEGIN
     END IF;
 END $$;
 
+-- A row of built_vectors, for look-ups. Joining nothing to an array fetches it once, not for each look-up.
+CREATE OR REPLACE FUNCTION triples_of(word integer, relation integer, in_space text DEFAULT 'syntax')
+RETURNS TABLE (total bigint, contexts integer[], counts integer[], pmis real[]) LANGUAGE sql STABLE AS $$
+    SELECT v.total, v.contexts || '{}'::integer[], v.counts || '{}'::integer[], v.pmis || '{}'::real[]
+    FROM built_vectors v WHERE (v.word_id, v.relation_id, v.space) = (word, relation, in_space) OFFSET 0
+$$;
+
 -- The part of a word's basic vector in one relation.
 CREATE OR REPLACE FUNCTION basic_vector(word integer, relation integer, in_space text, weighting text)
 RETURNS TABLE (context_id integer, value float8) LANGUAGE sql STABLE AS $$
@@ -45,6 +52,22 @@ RETURNS TABLE (relation_id integer, word_id integer) LANGUAGE sql STABLE AS $$
     WHERE e.distance <= 5 AND (SELECT w.pos FROM built_words w WHERE w.id = e.word_id) IN ('n', 'v', 'a', 'r')
 $$;
 
+-- The vector for one pair (r_c, w_c), with each component's factor.
+CREATE OR REPLACE FUNCTION pair_vector(
+    word integer, relation integer, other integer, method text, in_space text, weighting text)
+RETURNS TABLE (context_id integer, value float8, factor float8) LANGUAGE sql STABLE AS $$
+    SELECT * FROM (
+        SELECT b.context_id, b.value * f.factor AS value, f.factor
+        FROM (SELECT n.neighbours || '{}'::integer[] AS ids, n.similarities || '{}'::real[] AS similarities
+              FROM (SELECT) one
+              LEFT JOIN built_neighbours n ON (n.word_id, n.space) = (other, in_space) AND method = 'similarity'
+              OFFSET 0) n,
+             LATERAL (SELECT * FROM basic_vector(word, relation, in_space, weighting) WHERE n.ids IS NOT NULL OFFSET 0) b,
+             LATERAL (SELECT CASE b.context_id WHEN other THEN 1
+                             ELSE value_at(b.context_id, n.ids, n.similarities) END::float8 AS factor OFFSET 0) f
+    ) v WHERE v.value <> 0
+$$;
+
 -- `basic` is true where the context was of no use, and the basic vector stands in.
 CREATE OR REPLACE FUNCTION context_vector(word integer, context text[], method text, in_space text, weighting text)
 RETURNS TABLE (relation_id integer, context_id integer, value float8, basic boolean)
@@ -55,18 +78,7 @@ BEGIN
     IF method <> 'none' THEN
         RETURN QUERY
         SELECT p.relation_id, c.context_id, sum(c.value), false
-        FROM context_pairs(context, in_space) p,
-        LATERAL (
-            SELECT t.id AS context_id, sum(t.value) * sum(t.factor) AS value
-            FROM (SELECT b.context_id, b.value, NULL FROM basic_vector(word, p.relation_id, in_space, weighting) b
-                  UNION ALL
-                  SELECT p.word_id, NULL, 1
-                  UNION ALL
-                  SELECT unnest(n.neighbours), NULL, unnest(n.similarities)::float8 FROM built_neighbours n
-                  WHERE (n.word_id, n.space) = (p.word_id, in_space) AND method = 'similarity') t (id, value, factor)
-            GROUP BY t.id
-        ) c
-        WHERE c.value <> 0
+        FROM context_pairs(context, in_space) p, pair_vector(word, p.relation_id, p.word_id, method, in_space, weighting) c
         GROUP BY 1, 2;
         IF FOUND THEN RETURN; END IF;
     END IF;
@@ -95,9 +107,11 @@ CREATE OR REPLACE FUNCTION dot_products(
     word integer, context text[], candidates integer[], method text, in_space text, weighting text)
 RETURNS TABLE (word_id integer, score float8, basic boolean)
 LANGUAGE plpgsql STABLE ROWS 100
-SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET enable_sort = off AS $$
+SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET jit = off AS $$
 DECLARE
     relations integer[]; contexts integer[]; weights float8[];
+    min_count integer := (SELECT settings -> 'min_count' FROM built_state);
+    min_pmi float8 := (SELECT settings -> 'min_pmi' FROM built_state);
 BEGIN
     SELECT array_agg(v.relation_id), array_agg(v.context_id), array_agg(v.value),
            coalesce(bool_or(v.basic), method <> 'none')
@@ -111,30 +125,30 @@ BEGIN
         FROM unnest(relations, contexts, weights) v (relation, context, value),
              basic_vector(v.context, -v.relation, in_space, weighting) b
         GROUP BY 1;
-    ELSE
-        RETURN QUERY
-        WITH parts AS (
-            SELECT p.* FROM
-            (SELECT v.relation, array_agg(v.context) AS contexts, array_agg(v.value) AS weights
-             FROM unnest(relations, contexts, weights) v (relation, context, value) GROUP BY 1) r,
-            relation_products(r.relation, r.contexts, r.weights, candidates, in_space, weighting) p
-        )
-        SELECT t.id, sum(t.product), basic
-        FROM (TABLE parts UNION ALL SELECT unnest(candidates), 0) t (id, product) GROUP BY 1;
+        RETURN;
     END IF;
-END $$;
 
--- The share of one relation in each candidate's dot product: a hash join with the candidates' vectors.
-CREATE OR REPLACE FUNCTION relation_products(
-    relation integer, contexts integer[], weights float8[], candidates integer[], in_space text, weighting text)
-RETURNS TABLE (word_id integer, product float8)
-LANGUAGE plpgsql STABLE ROWS 30 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan
-SET enable_mergejoin = off SET enable_sort = off AS $$
-BEGIN
+    -- Within a relation both lists of contexts ascend: walk the shorter, and search the longer.
     RETURN QUERY
-    SELECT b.id, sum(b.value * v.value)
-    FROM (SELECT c.id, b.* FROM (SELECT DISTINCT unnest(candidates) AS id) c,
-                                basic_vector(c.id, relation, in_space, weighting) b OFFSET 0) b
-    JOIN unnest(contexts, weights) v (context, value) ON v.context = b.context_id
-    GROUP BY 1;
+    WITH parts AS MATERIALIZED (
+        SELECT v.relation, array_agg(v.context ORDER BY v.context) AS contexts, array_agg(v.value ORDER BY v.context) AS weights
+        FROM unnest(relations, contexts, weights) v (relation, context, value) GROUP BY 1
+    )
+    SELECT c.id, coalesce(sum(d.product), 0), basic
+    FROM (SELECT DISTINCT unnest(candidates) AS id) c
+    LEFT JOIN LATERAL (
+        SELECT (SELECT sum(p.weights[m.here] * CASE weighting WHEN 'pmi' THEN v.pmis[m.there]::float8 ELSE v.counts[m.there] END)
+                FROM (SELECT s.place AS here, width_bucket(p.contexts[s.place], v.contexts) AS there
+                      FROM (SELECT generate_series(1, cardinality(p.contexts)) AS place) s
+                      WHERE cardinality(p.contexts) <= cardinality(v.contexts)
+                      UNION ALL
+                      SELECT width_bucket(v.contexts[s.place], p.contexts), s.place
+                      FROM (SELECT generate_series(1, cardinality(v.contexts)) AS place) s
+                      WHERE cardinality(p.contexts) > cardinality(v.contexts)
+                      OFFSET 0) m
+                WHERE p.contexts[m.here] = v.contexts[m.there]
+                  AND v.counts[m.there] >= min_count AND v.pmis[m.there] >= min_pmi) AS product
+        FROM parts p, triples_of(c.id, p.relation, in_space) v
+    ) d ON true
+    GROUP BY c.id;
 END $$;

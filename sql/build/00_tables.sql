@@ -40,6 +40,9 @@ CREATE TABLE next_vectors (
 ALTER TABLE next_vectors
     ALTER contexts SET STORAGE EXTERNAL, ALTER counts SET STORAGE EXTERNAL, ALTER pmis SET STORAGE EXTERNAL;
 
+-- n(·, relation, ·) in the syntax space.
+CREATE TABLE next_totals (relation_id integer PRIMARY KEY, total bigint NOT NULL);
+
 -- A word's neighbours, itself aside, in the order of their ids.
 CREATE TABLE next_neighbours (
     space text NOT NULL, word_id integer NOT NULL, neighbours integer[] NOT NULL, similarities real[] NOT NULL
@@ -56,3 +59,32 @@ ALTER TABLE next_exemplars ALTER sentence_ids SET STORAGE EXTERNAL;
 -- Unit vectors for the commoner words: from the triples, and from the words nearby.
 CREATE TABLE next_embeddings (word_id integer NOT NULL, syntax real[], topic real[]);
 ALTER TABLE next_embeddings ALTER syntax SET STORAGE PLAIN, ALTER topic SET STORAGE PLAIN;
+
+-- The nearest words by dense vectors, nearest first. Only a `plain` word is ever listed: no stray token.
+CREATE TABLE next_thesaurus (
+    word_id integer NOT NULL, plain boolean NOT NULL, neighbours integer[] NOT NULL, similarities real[] NOT NULL
+);
+
+-- The tokens just before (side -1) or after (side 1) a content word, in the order of their ids; 0 is
+-- punctuation or the sentence's edge.
+CREATE TABLE next_adjacent (
+    word_id integer NOT NULL, side integer NOT NULL, others integer[] NOT NULL, counts integer[] NOT NULL
+);
+ALTER TABLE next_adjacent ALTER others SET STORAGE EXTERNAL, ALTER counts SET STORAGE EXTERNAL;
+
+-- WordNet's entries for the corpus's words and for the words linked to them. `definition` is a topic
+-- vector of an entry's glosses.
+CREATE TABLE next_entries (
+    id integer NOT NULL, word text COLLATE "C" NOT NULL, pos text COLLATE "C" NOT NULL,
+    senses integer NOT NULL, definition real[] NOT NULL
+);
+ALTER TABLE next_entries ALTER definition SET STORAGE PLAIN;
+
+-- A sense's links to other entries, of the kinds that ctxdb.build.wordnet lists. A link's strength is
+-- the chance that the other entry is used in the linked sense.
+CREATE TABLE next_senses (
+    entry_id integer NOT NULL, prior real NOT NULL, definition real[] NOT NULL,
+    others integer[] NOT NULL, kinds smallint[] NOT NULL, strengths real[] NOT NULL
+);
+ALTER TABLE next_senses ALTER definition SET STORAGE PLAIN,
+    ALTER others SET STORAGE EXTERNAL, ALTER kinds SET STORAGE EXTERNAL, ALTER strengths SET STORAGE EXTERNAL;

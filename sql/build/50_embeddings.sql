@@ -26,6 +26,3 @@ FROM next_sentences WHERE counted AND id >= %(first)s AND id < %(first)s + %(siz
 
 -- name: copy
 COPY next_embeddings FROM STDIN (FORMAT binary);
-
--- name: index
-ALTER TABLE next_embeddings ADD PRIMARY KEY (word_id);

@@ -1,10 +1,26 @@
 -- Paraphrases of a word in context, through the same functions that users call.
 
 -- name: ranked
-SELECT word, pos, score, uses, source, contextualised
-FROM paraphrases(%(word)s, %(pos)s, %(context)s::text[], method => %(method)s,
-                 candidates => %(candidates)s::text[], space => %(space)s, weight => %(weight)s)
-LIMIT %(top)s;
+SELECT * FROM paraphrases(%(word)s, %(pos)s, %(context)s::text[], method => %(method)s, top => %(top)s::integer,
+    candidates => %(candidates)s::text[], space => %(space)s, weight => %(weight)s, wordnet => %(wordnet)s);
 
--- name: vector
-SELECT * FROM contextualize(%(word)s, %(pos)s, %(context)s::text[], %(method)s, %(space)s, %(weight)s);
+-- name: shares
+SELECT word, feature, share
+FROM blend_shares(%(word)s, %(pos)s, %(context)s::text[], %(candidates)s::text[], %(wordnet)s);
+
+-- name: carriers
+SELECT word, relation, context, context_pos, close
+FROM carriers(%(word)s, %(pos)s, %(context)s::text[], %(candidates)s::text[]);
+
+-- name: evidence
+-- For fitting the weights.
+SELECT coalesce(g.given, e.word), e.in_wordnet, e.features
+FROM blend_evidence(%(id)s, %(context)s::text[],
+                    CASE WHEN %(candidates)s::text[] IS NOT NULL
+                         THEN ARRAY(SELECT word FROM given_words(%(candidates)s::text[], %(pos)s)) END, true) e
+LEFT JOIN given_words(%(candidates)s::text[], %(pos)s) g USING (word)
+WHERE e.word_id IS DISTINCT FROM %(id)s AND (e.count > 0 OR e.in_wordnet)
+  AND (%(candidates)s::text[] IS NOT NULL OR NOT e.opposed OR %(opposites)s);
+
+-- name: features
+SELECT feature FROM blend_features ORDER BY position;

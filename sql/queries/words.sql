@@ -30,3 +30,12 @@ SELECT name FROM built_relations WHERE counted;
 -- name: context
 SELECT c.entry, c.relation_id, c.word_id, w.word, w.pos
 FROM read_context(%(context)s::text[]) c LEFT JOIN built_words w ON w.id = c.word_id;
+
+-- name: commonest
+SELECT word FROM built_words WHERE pos = %(pos)s AND count > 0 ORDER BY count DESC, word LIMIT %(top)s;
+
+-- name: english
+-- Whether the default parser suits the corpus: it parsed some of it, or the words are English.
+SELECT EXISTS (SELECT FROM stored_documents WHERE model <> 'given')
+    OR (SELECT coalesce(sum(count), 0) FROM built_words WHERE word IN ('the', 'and', 'be', 'of')) >= 0.02 * tokens
+FROM built_state;

@@ -1,0 +1,50 @@
+"""Parses written by hand: `form/lemma/UPOS/head/label` for each token."""
+
+from ctxdb.ingest.batches import parse_units
+from ctxdb.meaning.passage import Passage
+from ctxdb.parse.relations import UNCOUNTED
+from ctxdb.read import Sentence, Token
+
+
+def conllu(*sentences):
+    blocks = []
+    for sentence in sentences:
+        fields = (token.split("/") for token in sentence.split())
+        blocks += [
+            f"{i}\t{f}\t{lemma}\t{pos}\t_\t_\t{h}\t{label}\t_\t_\n"
+            for i, (f, lemma, pos, h, label) in enumerate(fields, 1)
+        ]
+        blocks.append("\n")
+    return "".join(blocks)
+
+
+def clause(verb, thing, adjective=None):
+    """ "charge high tax" """
+    if adjective:
+        return f"{verb}/{verb}/VERB/0/root {adjective}/{adjective}/ADJ/3/amod {thing}/{thing}/NOUN/1/obj"
+    return f"{verb}/{verb}/VERB/0/root {thing}/{thing}/NOUN/1/obj"
+
+
+def ingest(corpus, folder, sentences, **settings):
+    path = folder / f"{corpus.name}.conllu"
+    path.write_text(conllu(*sentences), encoding="utf-8")
+    corpus.ingest(path, build=False)
+    corpus.build(**settings)
+    return corpus
+
+
+def passage(*sentences):
+    given = []
+    for sentence in sentences:
+        tokens, start = [], 0
+        for form, lemma, pos, head, label in (token.split("/") for token in sentence.split()):
+            tokens.append(Token(form, start, lemma, pos, head=int(head), label=label))
+            start += len(form) + 1
+        given.append(Sentence(" ".join(token.form for token in tokens), tokens))
+    return Passage.of(parse_units("", "given", given)[1], [sentence.text for sentence in given])
+
+
+def edges(*sentences):
+    tokens = passage(*sentences).tokens
+    linked = (t for t in tokens if t.relation not in UNCOUNTED and t.word and tokens[t.head].word)
+    return sorted(f"{tokens[t.head].word} {t.relation} {t.word}" for t in linked)
