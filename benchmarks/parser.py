@@ -23,6 +23,8 @@ from ctxdb.parse.stock import from_docs, load_pipeline
 
 PARAGRAPHS_A_CALL = 1000
 
+Tokens = dict[tuple[int, int], dict[str, object]]
+
 
 def read_paragraphs(path: Path, words: int) -> Iterator[str]:
     """From JSON Lines with a "text" field."""
@@ -36,7 +38,7 @@ def read_paragraphs(path: Path, words: int) -> Iterator[str]:
                     return
 
 
-def tokens(parsed: Parsed) -> dict[tuple[int, int], dict[str, object]]:
+def tokens(parsed: Parsed) -> Tokens:
     """Each token's analysis, by its paragraph and place."""
     found, first = {}, 0
     for origin, offset, length in zip(parsed.origins, parsed.offsets, parsed.lengths, strict=True):
@@ -72,10 +74,18 @@ def compare(paragraphs: list[str], sample: list[str], batch_sizes: list[int]) ->
             print(f"spaCy, batches of {size}: {stock:,.0f} tokens/s")
             best = max(best, stock)
     print(f"ratio: {rate / best:.1f}")
-    found = tokens(parser.parse(sample))
-    for what in ("tokens", "tags", "lemmas", "arcs"):
-        same = sum(found.get(place, {}).get(what) == token[what] for place, token in expected.items())
-        print(f"same {what}: {same / len(expected):.4%} of {len(expected):,}")
+    for what, share in agreement(expected, sample).items():
+        print(f"same {what}: {share:.4%} of {len(expected):,}")
+
+
+def agreement(expected: Tokens, sample: list[str]) -> dict[str, float]:
+    """The share of spaCy's tokens on which ctxdb's parser agrees."""
+    found = tokens(load_parser().parse(sample))
+    return {
+        what: sum(found.get(place, {}).get(what) == token[what] for place, token in expected.items())
+        / len(expected)
+        for what in ("tokens", "tags", "lemmas", "arcs")
+    }
 
 
 def main() -> None:

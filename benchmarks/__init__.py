@@ -1,0 +1,1 @@
+"""Times ctxdb beside its peers. Run `python -m benchmarks --help` in a checkout."""

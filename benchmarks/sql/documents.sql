@@ -1,0 +1,2 @@
+-- The documents to draw from.
+SELECT id FROM documents WHERE sentences > 0 ORDER BY id;

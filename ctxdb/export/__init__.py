@@ -1,0 +1,1 @@
+"""A corpus's tables as files that other programs read."""

@@ -1,0 +1,42 @@
+"""What WordNet says of two words that a search engine might take for one another."""
+
+from functools import lru_cache
+
+from ctxdb import lexicon
+
+_NEGATIONS = ("un", "in", "im", "il", "ir", "non", "non-", "dis", "anti", "anti-", "de", "mis")
+SENSE_PRIOR = 0.5  # uses added to a first sense's count, and 1/n of that to the n-th's
+
+
+def sense_shares(word: str, pos: str) -> dict[int, float]:
+    """For each of a word's synsets, its share of the word's uses."""
+    senses = lexicon.load().senses(word, pos)
+    weights = {sense.synset: sense.count + SENSE_PRIOR / rank for rank, sense in enumerate(senses, 1)}
+    total = sum(weights.values())
+    return {synset: weight / total for synset, weight in weights.items()}
+
+
+def opposed(word: str, other: str, pos: str) -> bool:
+    """Whether one word may be the other's opposite.
+
+    This is wider than WordNet's antonyms, which link "increase" to "decrease" but not to "diminish".
+    """
+    if any(word == prefix + other or other == prefix + word for prefix in _NEGATIONS):
+        return True
+    return not _opposites(word, pos).isdisjoint(_poles(other, pos))
+
+
+def _poles(word: str, pos: str) -> set[int]:
+    """A word's synsets, and those that stand for them: an adjective's cluster, a verb's hypernym."""
+    own = set(sense_shares(word, pos))
+    links = {"a": ("similar_to",), "v": ("hypernym",)}.get(pos, ())
+    return own.union(*(lexicon.load().linked(synset, *links) for synset in own))
+
+
+@lru_cache(maxsize=1024)
+def _opposites(word: str, pos: str) -> frozenset[int]:
+    wordnet = lexicon.load()
+    senses = (sense for synset in _poles(word, pos) for sense in wordnet.senses_in(synset))
+    return frozenset(
+        int(wordnet.sense_synsets[other]) for sense in senses for other in wordnet.linked(sense, "antonym")
+    )
