@@ -14,7 +14,7 @@ from ctxdb.web.sense_map import draw_map
 from ctxdb.web.views import Panel, ask
 
 FIRST_RELATION = {"v": "obj", "a": "mod_of", "r": "advmod_of"}
-NEIGHBOURS, MAPPED_NEIGHBOURS, LINES = 16, 28, 25
+NEIGHBOURS, MAPPED_NEIGHBOURS, USUAL, LINES = 16, 28, 7, 25
 
 
 def _chosen(visit: Visit, passage: Passage) -> int:
@@ -95,7 +95,8 @@ def contexts(visit: Visit) -> None:
         else:
             named, context = {"word": word.word, "pos": word.pos}, [f"{relation}:{text}"] if text else []
             panel = visit.ask("query", "method", **named, context=context, explain=True)
-            usual = visit.ask("sketch", **named, relation=[relation], top=8).rows[:]
+            collocates = visit.ask("sketch", **named, relation=[relation], top=3 * USUAL).rows
+            usual = [row for row in collocates if row.pos in CONTENT][:USUAL]
         sides.append({"prefix": side, "relation": relation, "text": text, "panel": panel, "usual": usual})
     visit.shown.update(word=word, sides=sides)
 

@@ -97,7 +97,7 @@ def lay_out(senses: Sequence[Sense], neighbours: Sequence[Any], cosines: NDArray
 
 @question
 def draw_map(store: Store, /, senses: Sequence[Sense], neighbours: Sequence[Any]) -> Map | None:
-    senses = senses[:MOST_SENSES]
+    senses, neighbours = senses[:MOST_SENSES], [row for row in neighbours if row.count]
     if not senses or not neighbours:
         return None
     words = [row.word for row in neighbours] + [word for sense in senses for word in sense.words]

@@ -169,7 +169,8 @@ class _Traced(Store):
 def sql_of(corpus: Corpus, name: str, /, **given: Any) -> str:
     """A script for psql. A new connection has nothing cached, so that no statement is missing."""
     with _Traced(corpus.store.url, corpus=corpus.name) as store:
-        store.trace = trace = []
+        trace: list[str] = []
+        store.trace = trace
         if error := ask(Corpus(store), name, **given).error:
             raise error
         entering = psycopg.ClientCursor(store.connection).mogrify(

@@ -1,0 +1,63 @@
+import threading
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+import pytest
+
+import ctxdb
+from ctxdb.web.pool import Pool
+from ctxdb.web.server import listen, web_server
+
+AWKWARD = Path(__file__).parents[1] / "inputs/odd/awkward-tokens.jsonl"
+
+
+class Reply(NamedTuple):
+    status: int
+    text: str
+    headers: dict
+
+
+class Site(NamedTuple):
+    port: int
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def get(self, path, /, *, verb="GET", headers=(), **parameters):
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=120)) as connection:
+            query = f"?{urlencode(parameters, doseq=True)}" if parameters else ""
+            connection.request(verb, path + query, headers=dict(headers))
+            response = connection.getresponse()
+            return Reply(response.status, response.read().decode(), response.headers)
+
+
+@contextmanager
+def exploring(corpus):
+    with closing(Pool(corpus)) as pool, listen(0) as listener:
+        server = web_server(pool)
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            yield Site(listener.getsockname()[1])
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+@pytest.fixture(scope="package")
+def site(news):
+    with exploring(news) as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def odd(url):
+    """The name of a corpus whose text, and whose own name, look like markup and formulas."""
+    with ctxdb.connect(url, corpus="<i>odd & 'co'") as corpus:
+        corpus.ingest([AWKWARD], workers=1)
+        yield corpus.name
+        corpus.sql("DROP SCHEMA \"<i>odd & 'co'\" CASCADE", write=True)

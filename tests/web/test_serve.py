@@ -1,0 +1,58 @@
+import os
+import re
+import subprocess
+import sys
+from http.client import HTTPConnection
+
+import psycopg
+import pytest
+
+import ctxdb
+from ctxdb.errors import NotFoundError
+
+
+def test_the_command_serves_on_loopback(url, news):
+    command = [sys.executable, "-m", "ctxdb", "serve", "--corpus", "news", "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, env=os.environ | {"CTXDB_URL": url}, stderr=subprocess.PIPE) as server:
+        try:
+            port = re.search(rb"http://127\.0\.0\.1:(\d+)/", server.stderr.readline())[1]
+            connection = HTTPConnection("127.0.0.1", int(port), timeout=60)
+            connection.request("GET", "/api/complete?prefix=pric&top=1")
+            assert b'"word": "price"' in connection.getresponse().read()
+            connection.close()
+        finally:
+            server.terminate()
+        assert server.stderr.read() == b""
+
+
+def test_a_port_in_use_says_what_to_do(run, site):
+    result = run("serve", "--corpus", "news", "--port", site.port, "--no-browser")
+    assert result.status == 1
+    assert f"Port {site.port} is in use" in result.err
+    assert "--port" in result.err
+
+
+def test_no_corpus_says_how_to_make_one(url):
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute("CREATE DATABASE unexplored")
+    empty = psycopg.conninfo.make_conninfo(url, dbname="unexplored")
+    with ctxdb.connect(empty) as corpus, pytest.raises(NotFoundError, match="ctxdb ingest"):
+        corpus.serve(port=0, browser=False)
+
+
+def test_a_corpus_that_is_not_built_says_so_until_it_is(site, corpus):
+    corpus.ingest(texts=["The clerk typed the fee."], workers=1, build=False)
+    reply = site.get("/word", word="fee", corpus=corpus.name)
+    assert (reply.status, "ctxdb build" in reply.text) == (503, True)
+    corpus.build()
+    assert site.get("/word", word="fee", corpus=corpus.name).status == 200
+
+
+def test_it_outlasts_its_connections(site, url):
+    before = site.get("/word", word="price")
+    with psycopg.connect(url, autocommit=True) as connection:
+        ended = connection.execute(
+            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'ctxdb'"
+        )
+        assert ended.rowcount
+    assert site.get("/word", word="price")[:2] == before[:2]
