@@ -1,5 +1,6 @@
 """Parsing batches in order: in this process, in local workers, or on a Dask cluster."""
 
+import logging
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, wait
@@ -104,8 +105,15 @@ def _cluster(address: str) -> Iterator[tuple[Submit, int]]:
             client.wait_for_workers(1, timeout=SCHEDULER_SECONDS)  # Dask itself would wait for ever
         return future.result()
 
-    with client:
+    try:
         with failures():
             client.wait_for_workers(1, timeout=SCHEDULER_SECONDS)
             size = max(sum(client.nthreads().values()), 2)
         yield submit, size
+    finally:
+        disabled = logging.root.manager.disable
+        logging.disable(logging.ERROR)  # Dask logs a traceback for each batch that closing cancels
+        try:
+            client.close()
+        finally:
+            logging.disable(disabled)

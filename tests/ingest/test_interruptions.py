@@ -57,9 +57,9 @@ def texts(tmp_path_factory, new_corpus):
     return path, parses(clean)
 
 
-def assert_whole_then_carries_on(corpus, path):
+def assert_whole_then_carries_on(corpus, path, at_least=1):
     stored = numbers(corpus)
-    assert stored in [list(range(1 + whole * LENGTH)) for whole in (1, 2)]
+    assert stored in [list(range(1 + whole * LENGTH)) for whole in range(at_least, 3)]
     assert corpus.status()[0].sentences == len(stored)
     assert store(corpus, path).sentences == 1 + 4 * LENGTH - len(stored)
     assert numbers(corpus) == list(range(1 + 4 * LENGTH))
@@ -97,7 +97,7 @@ def test_a_killed_server(tmp_path, monkeypatch, seed, long_documents):
             status, said = ended(ingest)
         assert status == 1
         assert "run the same command again" in said
-        assert_whole_then_carries_on(corpus, long_documents)
+        assert_whole_then_carries_on(corpus, long_documents, at_least=0)  # its latest commits may be lost
 
 
 def test_a_full_disk(corpus, seed, long_documents, run):

@@ -30,6 +30,8 @@ READS = {
     "status": lambda c: [(row.documents, row.tokens, row.up_to_date) for row in c.status()],
     "sql": lambda c: c.sql("SELECT * FROM paraphrases('raise', 'v', ARRAY['obj:price']) LIMIT 5"),
     "query": lambda c: c.query("raise", sentence=SENTENCE, explain=True),
+    "similar": lambda c: c.similar("price"),
+    "expand": lambda c: c.expand("raise oil price", min_weight=0),
     "sketch": lambda c: [*c.sketch("price"), *c.sketch("price", where="half=0")],
     "examples": lambda c: c.examples("price", where="half=1"),
     "keywords": lambda c: c.keywords(where="half=0"),
