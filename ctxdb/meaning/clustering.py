@@ -37,7 +37,8 @@ def k_means(points: Floats, size: int, seed: int) -> Ints:
 
 def groups(points: Floats, seed: int, *, compared: slice = slice(None)) -> Ints:
     """Labels from 0 by falling size. Clusters are held against each other in the `compared` columns."""
-    small = k_means(points, max(2, round(len(points) ** 0.5 / 2)), seed)
+    # Far more clusters than groups, so that hardly any of them straddles two.
+    small = k_means(points, max(2, min(len(points) // 10, 16), round(len(points) ** 0.5 / 2)), seed)
     clusters = by_size(_joined(totals(points, small)[:, compared])[small])
     centres = unit(totals(points, clusters)[:, compared])
     cosines = centres @ centres.T
@@ -46,7 +47,7 @@ def groups(points: Floats, seed: int, *, compared: slice = slice(None)) -> Ints:
 
 def _joined(sums: Floats) -> Ints:
     """Centroid linkage. It stops early, since small clusters would go on to chain unlike ones together."""
-    labels = np.arange(len(sums))
+    labels: Ints = np.arange(len(sums))
     while True:
         centres = unit(totals(sums, labels))
         cosines = centres @ centres.T

@@ -17,7 +17,7 @@ COMMON = 3e-4  # a word with this share of the corpus counts half
 KEY_WITHIN = 10  # tokens
 FRAMES = 64
 MOST_WORDS = 6000  # whose topic vectors are fetched
-_SIGNS = np.random.default_rng(0).choice(np.float32([-1, 1]), (509, DIMENSIONS))
+_SIGNS = np.random.default_rng(0).choice(np.array([-1, 1], np.float32), (509, DIMENSIONS))
 
 Lookup = Callable[[Ints], Floats]  # dense vectors for word ids
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ctxdb.db.state import built, question
 from ctxdb.db.store import Store
-from ctxdb.errors import NotFoundError
+from ctxdb.errors import NotFoundError, UsageError
 from ctxdb.meaning.induction import METHODS, Induction, induce
 from ctxdb.meaning.recent import recent
 from ctxdb.meaning.target import find_target
@@ -59,6 +59,8 @@ def senses(
     """
     check_top(top)
     check_choice("method", method, METHODS)
+    if seed < 0:
+        raise UsageError(f"--seed must be 0 or more, not {seed}.")
     target = find_target(store, word, pos, sentence, at, {})
     found = _induced(store, target.word, method, seed)
     sizes = np.bincount(found.labels[found.labels >= 0]).tolist()
