@@ -15,7 +15,8 @@ from ctxdb.notes import note
 # For each kind, the parts of speech of the first word, and the relation from the head.
 KINDS = {"noun-noun": ("np", "compound"), "adjective-noun": ("a", "mod"), "verb-object": ("v", "obj")}
 DETERMINERS = {"the", "a", "an", "my", "your", "his", "her", "its", "our", "their", "one's", "some", "this"}
-NAME_WEIGHT = 0.05  # of a reading as a name, unless the word was typed with a capital
+UNLIKELY = 0.05  # the weight of a name typed without a capital, and of a verb in "housing estate"
+VERB_WEIGHT = 0.25  # of a reading as verb and object
 MOST_LOOKED_AT = 5000  # of the sentences that hold both words
 
 
@@ -33,7 +34,7 @@ class TwoWords:
 
 
 def find_phrase(store: Store, typed: str, kind: str | None = None) -> TwoWords:
-    """The reading with the most triples; if none has any, the one whose words best fit their slots."""
+    """The reading whose triples weigh most; if none has any, the one whose words best fit their slots."""
     if kind is not None:
         check_choice("kind", kind, list(KINDS))
     found, remark = _find(store, typed, kind)
@@ -101,8 +102,12 @@ def _weigh(store: Store, options: list[TwoWords], parts: list[str]) -> list[tupl
     weighed = []
     for option, (count, marginals) in zip(options, evidence, strict=True):
         words = zip((option.first, option.second), parts, strict=True)
-        weight = NAME_WEIGHT ** sum(word.pos == "p" and part.islower() for word, part in words)
-        weighed.append((weight * count, weight * marginals))
+        doubt = UNLIKELY ** sum(word.pos == "p" and part.islower() for word, part in words)
+        verb = option.kind == "verb-object"
+        weight = VERB_WEIGHT if verb else 1  # "support group" is seldom typed for "support the group"
+        if verb and spelling_of(parts[0]) != option.first.word and parts[0].lower().endswith("ing"):
+            doubt *= UNLIKELY
+        weighed.append((weight * int(doubt * count), weight * doubt * marginals))
     return weighed
 
 

@@ -98,6 +98,14 @@ def test_reading_a_phrase(english, typed, lemmas, kind, count):
         assert (str(words), words.kind, occurrences(english.store, words).total) == (lemmas, kind, count)
 
 
+def test_two_bare_words_lean_to_the_compound(corpus, tmp_path):
+    compound = sentence("otter", "join", "group", modifier=("support", "NOUN", "compound"))
+    store = ingested(corpus, tmp_path, one=sentence("otter", "support", "group") * 2 + compound).store
+    with asking(store):
+        kinds = [find_phrase(store, typed).kind for typed in ("support group", "support the group")]
+    assert kinds == ["noun-noun", "verb-object"]
+
+
 def test_the_kind_can_be_given(english):
     assert english.phrase("land use", "use knowledge", kind="noun-noun")[0].pos == "noun-noun"
     with pytest.raises(NotFoundError, match="no adjective-noun phrase"):
@@ -174,7 +182,7 @@ def test_too_few_uses_get_no_score(topics):
 @pytest.mark.parametrize(
     ("texts", "phrase"),
     [
-        (["Banks charge fees.", "Shops charge fees.", "We charge high fees.", "Dogs bark."], "charge fees"),
+        (["Banks charge fees.", "Shops charge fees.", "We charge fees.", "Dogs bark."], "charge fees"),
         (["Bank bank bank.", "Bank bank.", "bank bank bank bank"], "bank bank"),
         (["Pay taxes", "Pay taxes!", "Pay taxes."], "pay taxes"),
     ],
