@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 import pytest
+from psycopg.conninfo import make_conninfo
 
 import ctxdb
 from ctxdb.web.pool import Pool
@@ -48,16 +49,16 @@ def exploring(corpus):
             thread.join()
 
 
-@pytest.fixture(scope="package")
-def site(news):
-    with exploring(news) as running:
+@pytest.fixture(scope="module")
+def site(url, news):
+    own = make_conninfo(url, application_name="explorer")
+    with ctxdb.connect(own, corpus=news.name) as corpus, exploring(corpus) as running:
         yield running
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def odd(url):
     """The name of a corpus whose text, and whose own name, look like markup and formulas."""
     with ctxdb.connect(url, corpus="<i>odd & 'co'") as corpus:
         corpus.ingest([AWKWARD], workers=1)
         yield corpus.name
-        corpus.sql("DROP SCHEMA \"<i>odd & 'co'\" CASCADE", write=True)

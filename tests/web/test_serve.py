@@ -52,7 +52,7 @@ def test_it_outlasts_its_connections(site, url):
     before = site.get("/word", word="price")
     with psycopg.connect(url, autocommit=True) as connection:
         ended = connection.execute(
-            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'ctxdb'"
+            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'explorer'"
         )
         assert ended.rowcount
     assert site.get("/word", word="price")[:2] == before[:2]
