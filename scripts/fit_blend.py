@@ -25,7 +25,15 @@ from ctxdb.meaning.target import find_target
 from ctxdb.parse.words import CONTENT
 
 LS07_WEIGHT = 4  # its words have many senses, and CoInCo has eighteen times its instances
-OPEN_SAMPLE, LINKS_SAMPLE, SMALL_SAMPLE = 1500, 700, 900
+OPEN_SAMPLE, LINKS_SAMPLE, SMALL_SAMPLE = 1200, 700, 700
+# How much each kind of list counts for each task. A list has the pooled candidates; or is open; or is open
+# and has only the syntactic links for context; or has no context, and either the thesaurus's proposals or
+# (pairs) the word's substitutes among random words.
+TASKS = {
+    "proposals": {"open": 1.0, "links": 1.0, "pooled": 1.0},
+    "candidates": {"pooled": 1.0, "links": 0.1},
+    "thesaurus": {"pairs": 1.0, "thesaurus": 0.5},
+}
 # The features that are the same from either word's side, and need no context.
 THESAURUS = {"likeness", "topic", "negation", "wordnet synonym", "wordnet related", "wordnet antonym"}
 THESAURUS |= {"wordnet linked", "wordnet definition", "wordnet near", "wordnet gloss"}
@@ -40,7 +48,7 @@ FROM (VALUES
 
 
 class Question(NamedTuple):
-    kind: str  # pooled candidates; open; open with the syntactic links alone; or thesaurus
+    kind: str
     instance: Substitution
     weight: float
 
@@ -58,41 +66,47 @@ def questions(data: Path, *, small: bool) -> Iterator[Question]:
     pooled: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for each in [*trial, *dev]:
         pooled[each.lemma, each.pos].update(each.all_gold)
-    for each in {(each.lemma, each.pos): each for each in [*trial, *dev]}.values():
-        yield Question("thesaurus", each._replace(all_gold=pooled[each.lemma, each.pos]), 1)
+    everything = {
+        pos: sorted({word for each in dev if each.pos == pos for word in each.gold}) for pos in CONTENT
+    }
+    lemmas = list({(each.lemma, each.pos): each for each in [*trial, *dev]}.values())
+    for each in sample(lemmas, SMALL_SAMPLE // 2 if small else OPEN_SAMPLE):
+        each = each._replace(all_gold=pooled[each.lemma, each.pos])
+        yield Question("thesaurus", each, 1)
+        yield Question(
+            "pairs", each._replace(candidates=(*each.all_gold, *sample(everything[each.pos], 20))), 1
+        )
 
 
 def evidence(corpus: ctxdb.Corpus, question: Question) -> Ranked | None:
     kind, each, weight = question
-    place = (None, None) if kind == "thesaurus" else in_sentence(each.tokens, each.target)
+    place = (None, None) if kind in TASKS["thesaurus"] else in_sentence(each.tokens, each.target)
     target = find_target(corpus.store, each.lemma, each.pos, *place, {})
     rows = corpus.store.binary(
         "queries/paraphrases.evidence",
         id=target.word.id,
         pos=each.pos,
         context=[entry for entry in target.context if kind != "links" or not is_offset(entry)],
-        candidates=[word.lower() for word in each.candidates] if kind == "pooled" else None,
+        candidates=[word.lower() for word in each.candidates] if kind in ("pooled", "pairs") else None,
         opposites=kind == "thesaurus",
     )
     gold = {word.lower(): count for word, count in each.all_gold.items()}
     if len(rows) < 2:
         return None
-    words, in_wordnet, features = zip(*rows, strict=True)
+    words, in_wordnet, from_corpus, features = zip(*rows, strict=True)
     counts = np.array([gold.get(word, 0) for word in words], float)
-    return Ranked(
-        kind, each.pos, each.lemma, weight, counts, np.array(in_wordnet), np.array(features, np.float32)
-    )
+    flags = np.array(in_wordnet), np.array(from_corpus)
+    return Ranked(kind, each.pos, each.lemma, weight, counts, *flags, np.array(features, np.float32))
 
 
 def models(lists: list[Ranked], features: list[str]) -> Iterator[tuple[str, bool, str, Model]]:
-    for task in ("paraphrase", "thesaurus"):
-        own = [each for each in lists if (each.kind == "thesaurus") == (task == "thesaurus")]
+    for task, kinds in TASKS.items():
         for wordnet in (True, False):
             used = [
-                (task == "paraphrase" or name in THESAURUS) and (wordnet or not name.startswith("wordnet"))
+                (task != "thesaurus" or name in THESAURUS) and (wordnet or not name.startswith("wordnet"))
                 for name in features
             ]
-            fitted = fit([each.known_to_wordnet() for each in own] if wordnet else own, np.array(used))
+            fitted = fit([each.seen(wordnet=wordnet) for each in lists], np.array(used), kinds)
             yield from ((task, wordnet, pos, fitted[pos]) for pos in CONTENT)
 
 

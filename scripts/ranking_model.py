@@ -14,7 +14,6 @@ from sklearn.linear_model import LogisticRegression
 from ctxdb.parse.words import CONTENT
 
 SHARED_PENALTY, POS_PENALTY = 2e-4, 1e-3
-POOLED_WEIGHT = 2.0
 
 
 class Ranked(NamedTuple):
@@ -26,11 +25,13 @@ class Ranked(NamedTuple):
     weight: float
     gold: np.ndarray
     in_wordnet: np.ndarray
+    from_corpus: np.ndarray
     features: np.ndarray
 
-    def known_to_wordnet(self) -> "Ranked":
-        kept = self.in_wordnet
-        return self._replace(gold=self.gold[kept], in_wordnet=kept[kept], features=self.features[kept])
+    def seen(self, *, wordnet: bool) -> "Ranked":
+        """The candidates that the model with WordNet, or the one without it, gets to score."""
+        kept = self.in_wordnet if wordnet else self.from_corpus
+        return Ranked(*self[:4], *(column[kept] for column in self[4:]))
 
 
 class Model(NamedTuple):
@@ -39,19 +40,23 @@ class Model(NamedTuple):
     centres: np.ndarray
 
 
-def fit(lists: list[Ranked], used: np.ndarray) -> dict[str, Model]:
-    """`used` says which features get a weight."""
+def fit(lists: list[Ranked], used: np.ndarray, kinds: dict[str, float]) -> dict[str, Model]:
+    """`used` says which features get a weight, and `kinds` how much each kind of list counts.
+
+    The scores are calibrated on the first kind.
+    """
+    lists = [each._replace(weight=each.weight * kinds[each.kind]) for each in lists if each.kind in kinds]
     sizes = [len(each.gold) for each in lists]
     features = np.vstack([each.features for each in lists])
     letters = np.repeat([CONTENT.index(each.pos) for each in lists], sizes)
     scale = used / (features.std(axis=0) + 1e-3)
     weights = _rank(lists, ((features - features.mean(axis=0)) * scale).astype(np.float32), letters) * scale
 
-    proposed = np.repeat([each.kind != "pooled" for each in lists], sizes)
+    typical = np.repeat([each.kind == next(iter(kinds)) for each in lists], sizes)
     gold = np.concatenate([each.gold for each in lists]) > 0
     models = {}
     for index, pos in enumerate(CONTENT):
-        rows = proposed & (letters == index)
+        rows = typical & (letters == index)
         centres = features[rows].mean(axis=0) * used
         curve = LogisticRegression().fit(((features[rows] - centres) @ weights[index])[:, None], gold[rows])
         models[pos] = Model(curve.intercept_[0], curve.coef_[0, 0] * weights[index], centres)
@@ -66,8 +71,7 @@ def _rank(lists: list[Ranked], features: np.ndarray, letters: np.ndarray) -> np.
             if len(below := np.flatnonzero(each.gold < each.gold[place])):
                 golds.append(start + place)
                 others.append(start + below)
-                share = each.gold[place] / each.gold.sum()
-                importance.append(each.weight * share * (POOLED_WEIGHT if each.kind == "pooled" else 1))
+                importance.append(each.weight * each.gold[place] / each.gold.sum())
         start += len(each.gold)
     counts = np.array([len(below) for below in others])
     better, worse, firsts = np.repeat(golds, counts), np.concatenate(others), np.cumsum(counts) - counts

@@ -97,11 +97,13 @@ def _topic_weights(job: Job, words: Ids) -> Floats:
 
 def _content_words(job: Job, words: Ids) -> Iterator[tuple[Ids, Ids]]:
     """Stretches of the corpus as places in `words`, each with its sentence's number."""
-    for first in range(1, job.values["last_sentence"] + 1, SENTENCES_AT_ONCE):
-        lengths, tokens = job.store.binary(f"{FILE}.sentences", first=first, size=SENTENCES_AT_ONCE)[0]
-        if lengths:
-            rows = _places(words, unpack(tokens, "int4"))
-            yield rows[rows >= 0], np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[rows >= 0]
+    last = 0
+    while True:
+        last, lengths, tokens = job.store.binary(f"{FILE}.sentences", after=last, size=SENTENCES_AT_ONCE)[0]
+        if last is None:
+            return
+        rows = _places(words, unpack(tokens, "int4"))
+        yield rows[rows >= 0], np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[rows >= 0]
 
 
 def _expected(counts: Any) -> tuple[Floats, Floats]:

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from ctxdb.build.embeddings import Dense, Floats, unit_rows
@@ -15,8 +15,9 @@ DAMPING = 1e-4  # a word with this share of all tokens counts half; sql/ask/35_c
 _SPELLING = re.compile(r"[a-z]{3,}")
 
 
-def ones(rows: list[int], columns: list[int], shape: tuple[int, int]) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(rows), np.float32), (np.int32(rows), np.int32(columns))), shape)
+def ones(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> sparse.csr_array:
+    cells = np.array([rows, columns], np.int32)
+    return sparse.csr_array((np.ones(cells.shape[1], np.float32), tuple(cells)), shape)
 
 
 class Glosses:
@@ -51,7 +52,8 @@ class Glosses:
             found = (wordnet.entry(stem, pos) for stem in wordnet.stems(form, pos))
             return [] if form in self._function_words else [entry for entry in found if entry is not None]
 
-        rows, columns = [], []
+        rows: list[int] = []
+        columns: list[int] = []
         for synset in map(wordnet.synset, synsets.tolist()):
             found = {entry for form in _SPELLING.findall(synset.gloss) for entry in entries(form, synset.pos)}
             rows += [synset.id] * len(found)

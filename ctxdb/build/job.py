@@ -51,10 +51,6 @@ class Job:
             store.run("store/build.resources", shards=self.shards)
             store.script(name, **(self.values | values))
 
-    def carry(self, table: str) -> None:
-        """Keep a table's rows from the last build."""
-        self.store.define("store/build.carry", next=f"next_{table}", prior=f"prior_{table}")
-
 
 def watch_client(store: Store) -> None:
     with suppress(DatabaseError):

@@ -22,7 +22,7 @@ from ctxdb.progress import progress
 # Neighbours and dense vectors wait for this much growth, unless making them again is quick.
 GROWTH = 0.1
 ALWAYS_FRESH_TOKENS = 2_000_000
-BLEND_TABLES = ("embeddings", "thesaurus", "adjacent", "entries", "senses")
+LAGGING_TABLES = ("neighbours", "embeddings", "thesaurus", "adjacent", "entries", "senses")
 EXEMPLAR_STRETCH = 500_000
 
 Step = tuple[str, float, Callable[[], None]]  # what it does, its share of the time, the work
@@ -69,7 +69,10 @@ def _build(store: Store, stored: Stored, settings: dict[str, Any], last: Built |
     lagging = last if last and _may_lag(last, stored, settings) else None
     sizes = {"tokens": stored.tokens, "sentences": stored.sentences, "last_sentence": stored.last_sentence}
     job = Job(store, {**settings, **sizes, "since": last.last_sentence if last else 0})
-    switch.begin(store, carry_over=last is not None)
+    appended = [*LAGGING_TABLES, "exemplars"] if lagging else []
+    if lagging and lagging.settings["spaces"] == settings["spaces"]:  # a new space reads every sentence
+        appended.append("sentences")
+    switch.begin(store, carry_over=last is not None, appended=appended)
     steps = _steps(job, last, lagging is not None)
     with progress("Building", sum(share for _, share, _ in steps)) as report:
         done = 0.0
@@ -90,7 +93,9 @@ def _build(store: Store, stored: Stored, settings: dict[str, Any], last: Built |
             similarity_tokens=lagging.similarity_tokens if lagging else stored.tokens,
             settings=Jsonb(settings),
         )
-        switch.finish(store)
+        switch.finish(store, appended=appended)
+        if store.embedded and stored.tokens > ALWAYS_FRESH_TOKENS and not lagging:
+            store.run("store/build.checkpoint")  # gives back the disk that the write-ahead log took
 
 
 def _steps(job: Job, last: Built | None, lagging: bool) -> list[Step]:
@@ -105,16 +110,13 @@ def _steps(job: Job, last: Built | None, lagging: bool) -> list[Step]:
         steps.append((f"triples and weights ({space})", 4, work))
     steps.append(("indexes", 0.2, partial(job.run, "build/25_spaces.index_vectors")))
     for space in job.values["spaces"]:
-        if lagging and space in had:
-            work = partial(job.run, "build/25_spaces.keep_neighbours", space=space)
-        else:
-            work = partial(job.run_file, "build/30_neighbours", space=space)
-        steps.append((f"neighbours ({space})", 4, work))
+        if not (lagging and space in had):
+            steps.append(
+                (f"neighbours ({space})", 2, partial(job.run_file, "build/30_neighbours", space=space))
+            )
     steps.append(("indexes", 0.1, partial(job.run, "build/25_spaces.index_neighbours")))
     steps.append(("exemplars", 2, partial(job.run_file, "build/40_exemplars", stretch=EXEMPLAR_STRETCH)))
-    if lagging:
-        steps += [("dense vectors", 0.1, partial(job.carry, table)) for table in BLEND_TABLES]
-    elif job.values.get("blend", True):  # the learning curve's samples can do without
+    if not lagging and job.values.get("blend", True):  # the learning curve's samples can do without
         steps.append(("adjacent words", 2, partial(job.run_file, "build/45_adjacent")))
         steps.append(("dense vectors and thesaurus", 5, partial(_matrix_steps, job)))
     steps.append(("indexes", 0.1, partial(job.run, "build/70_thesaurus.indexes")))

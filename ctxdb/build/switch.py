@@ -1,6 +1,8 @@
 """Building beside the old tables, and putting the new in their place in one transaction."""
 
 import time
+from collections.abc import Callable, Collection
+from functools import partial
 
 import psycopg
 
@@ -59,25 +61,38 @@ def _check_names(store: Store) -> None:
         )
 
 
-def begin(store: Store, *, carry_over: bool) -> None:
+def begin(store: Store, *, carry_over: bool, appended: Collection[str]) -> None:
+    """An `appended` table stays in place, and the build makes only the rows that it lacks."""
     clear(store)
     with store.transaction():
         _check_names(store)
         store.script("build/00_tables.tables")
         for table in derived():
-            names = {prefix: f"{prefix}_{table}" for prefix in ("prior", "built", "next")}
-            store.define("store/build.prior" if carry_over else "store/build.no_prior", **names)
+            carried = carry_over and table not in appended
+            store.define("store/build.prior" if carried else "store/build.no_prior", **_names(table))
 
 
-def finish(store: Store) -> None:
+def _names(table: str) -> dict[str, str]:
+    return {prefix: f"{prefix}_{table}" for prefix in ("prior", "built", "next")}
+
+
+def finish(store: Store, *, appended: Collection[str]) -> None:
     drop(store, [name for name in _working() if not name.startswith("next_")])
-    for table in derived():
+    replaced = [table for table in derived() if table not in appended]
+    for table in replaced:
         store.define("store/build.vacuum", table=f"next_{table}")
+    with store.transaction():
+        for table in appended:
+            store.define("store/build.append", **_names(table))
+        drop(store, [f"next_{table}" for table in appended])
+        _patiently(partial(_switch, store, replaced))
+
+
+def _patiently(attempt: Callable[[], None]) -> None:
     began, told = time.monotonic(), False
     while True:
         try:
-            _switch(store)
-            break
+            return attempt()
         except DatabaseError as error:
             waited = time.monotonic() - began
             if not isinstance(error.__cause__, psycopg.errors.LockNotAvailable) or waited > PATIENCE_SECONDS:
@@ -88,12 +103,12 @@ def finish(store: Store) -> None:
             time.sleep(min(0.1 + waited / 5, 3))
 
 
-def _switch(store: Store) -> None:
-    with store.transaction():
+def _switch(store: Store, tables: list[str]) -> None:
+    with store.transaction():  # a savepoint, which lets go of its locks if one is not to be had
         store.run("store/build.impatient")
-        old = present(store, [f"built_{table}" for table in derived()])
+        old = present(store, [f"built_{table}" for table in tables])
         owner = store.value("store/build.other_owner")  # an administrator's build is still the owner's
-        for table in derived():
+        for table in tables:
             name = f"built_{table}"
             if owner:
                 store.define("store/build.give", table=f"next_{table}", role=owner)

@@ -1,7 +1,7 @@
 """WordNet's entries, senses and links for the corpus's words, as tables that SQL can join."""
 
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,7 +45,8 @@ def _graph() -> Graph:
             wordnet.sense_synsets[e] if k in lexicon.SENSE_LINKS else e
             for k, e in zip(kinds, links, strict=True)
         ]
-        matrix = ones(*np.hstack(ends), (size, size))
+        sources, targets = np.hstack(ends)
+        matrix = ones(sources, targets, (size, size))
         return (matrix + matrix.T).sign().tocsr()
 
     counts = wordnet.sense_counts + (np.arange(len(owners)) - starts[owners] + 1.0) ** -0.5
@@ -98,13 +99,16 @@ def link_wordnet(job: Job, dense: Dense) -> None:
         vectors[np.searchsorted(around, used)] + unit_rows(graph.related[used][:, around] @ vectors)
     )
 
-    sizes = np.diff(wordnet.entry_starts)[entries].tolist()
-    definitions = pack_rows(unit_rows(graph.members[used][:, entries].T @ vectors))
-    names = (wordnet.word_of(sense) for sense in wordnet.entry_starts[entries].tolist())
-    rows = (
-        (e, *name, n, v) for e, name, n, v in zip(entries.tolist(), names, sizes, definitions, strict=True)
+    starts = wordnet.entry_starts
+    columns: tuple[Any, ...] = (
+        entries.tolist(),
+        *zip(*map(wordnet.word_of, starts[entries].tolist()), strict=True),
+        np.diff(starts)[entries].tolist(),
+        np.add.reduceat(wordnet.sense_counts, starts[:-1])[entries].tolist(),
+        pack_rows(unit_rows(graph.members[used][:, entries].T @ vectors)),
     )
-    job.store.copy(f"{FILE}.copy_entries", ("int4", "text", "text", "int4", "bytea"), rows)
+    types = ("int4", "text", "text", "int4", "int4", "bytea")
+    job.store.copy(f"{FILE}.copy_entries", types, zip(*columns, strict=True))
 
     kept = sparse.diags_array(np.isin(np.arange(len(own)), entries).astype(np.float32))
     members, mentions = graph.members @ kept, glosses.mentions(used) @ kept

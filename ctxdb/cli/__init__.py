@@ -6,13 +6,14 @@ import os
 import re
 import sys
 
-from ctxdb.cli import manage, query
+# Each module adds its commands to `app`.
+from ctxdb.cli import disambiguate, evaluate, exchange, lexicon, manage, query, senses, serve  # noqa: F401
 from ctxdb.cli.command import app
 from ctxdb.errors import CtxdbError, UsageError
 from ctxdb.notes import logger
 from ctxdb.output import harmless
 
-__all__ = ["app", "main", "manage", "query"]
+__all__ = ["app", "main"]
 
 
 class _Notes(logging.Handler):

@@ -77,11 +77,14 @@ class Store:
 
     def run(self, name: str, /, **values: Any) -> psycopg.Cursor[tuple[Any, ...]]:
         """Run a named statement; see `statement` for the names."""
+        return self._execute(name, values, binary=False)
+
+    def _execute(self, name: str, values: dict[str, Any], *, binary: bool) -> psycopg.Cursor[tuple[Any, ...]]:
         text = statement(name)
         with database_errors():
             if self.trace is not None and name.startswith("queries/"):
                 self.trace.append(psycopg.ClientCursor(self.connection).mogrify(text, values or None))
-            return self.connection.execute(text, values or None)
+            return self.connection.execute(text, values or None, binary=binary)
 
     def script(self, name: str, /, **values: Any) -> None:
         """Run statements that take no server-side parameters: several at once, or definitions."""
@@ -113,8 +116,7 @@ class Store:
 
     def binary(self, name: str, /, **values: Any) -> list[tuple[Any, ...]]:
         """The result in the binary protocol, which is the quicker for bytes and arrays."""
-        with database_errors():
-            return self.connection.execute(statement(name), values or None, binary=True).fetchall()
+        return self._execute(name, values, binary=True).fetchall()
 
     def copy(self, name: str, types: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         """Load rows through a binary COPY. An array that `arrays.pack` made goes as "bytea"."""

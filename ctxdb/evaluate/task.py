@@ -10,6 +10,8 @@ class Setup:
     seed: int = 0
     methods: tuple[str, ...] = ()  # only these, if any are given
     splits: tuple[str, ...] = ()  # likewise
+    predictions: Path | None = None  # where to write the rankings of ls07 and coinco
+    score: Path | None = None  # another model's
 
     def wants(self, method: str) -> bool:
         return not self.methods or any(

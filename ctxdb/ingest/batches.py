@@ -9,7 +9,7 @@ import numpy as np
 from ctxdb.ingest.admission import Entry
 from ctxdb.ingest.sources import Source
 from ctxdb.parse.parsed import Lexeme, Parsed
-from ctxdb.parse.parser import LONGEST_SENTENCE, _pieces, load_parser
+from ctxdb.parse.parser import LONGEST_SENTENCE, load_parser, pieces_of
 from ctxdb.read.document import Document, Sentence
 
 BATCH_CHARACTERS = 300_000
@@ -42,7 +42,7 @@ def _units(document: Document) -> Iterator[tuple[str | Sentence, bool]]:
     """Each unit, and whether it continues a paragraph. A long one is cut where the parser would cut it."""
     for unit in document.sentences or document.paragraphs:
         if isinstance(unit, str) and len(unit) > LONGEST_SENTENCE:
-            yield from ((piece.text, number > 0) for number, piece in enumerate(_pieces([unit])))
+            yield from ((piece.text, number > 0) for number, piece in enumerate(pieces_of([unit])))
         else:
             yield unit, False
 

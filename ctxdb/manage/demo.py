@@ -67,7 +67,7 @@ _PROSE = {"reuters": _reuters, "brown": _brown, "abc": _articles}
 
 
 def demo(store: Store, /) -> Rows[Shown]:
-    """Build this corpus from four million words of NLTK's, then show "charge" with "tax" and with "battery"."""
+    """Build a corpus from NLTK's collections, then show "charge" with "tax" and with "battery"."""
     needs = downloads.pending(
         server=store.embedded, model=DEFAULT_MODEL, nltk=[*downloads.DEMO_CORPORA, "wordnet"]
     )

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Unpack
 
 from ctxdb.db.state import build_command, built, question
@@ -11,7 +11,7 @@ from ctxdb.errors import NotBuiltError, UsageError
 from ctxdb.meaning.context import ContextOptions, pairs
 from ctxdb.meaning.good_examples import best_example
 from ctxdb.meaning.target import Target, find_target
-from ctxdb.meaning.words import check_choice, check_top, readings, spelling_of
+from ctxdb.meaning.words import check_choice, check_top, readings, spelling_of, too_little
 from ctxdb.notes import note
 from ctxdb.rows import Rows
 
@@ -120,17 +120,13 @@ def paraphrases_of(
     asked = {
         "word": target.word.word,
         "pos": target.word.pos,
-        "wordnet": wordnet,
         "context": target.context if usable else [],
-    }
-    options = {
-        "method": method,
-        "space": space,
-        "weight": weight,
-        "candidates": None if given is None else list(given),
+        "candidates": given and list(given),
+        "wordnet": wordnet,
+        "top": top or (None if given else TOP),
     }
     rows = store.rows(
-        Paraphrase, "queries/paraphrases.ranked", **asked, **options, top=top or (None if given else TOP)
+        Paraphrase, "queries/paraphrases.ranked", **asked, method=method, space=space, weight=weight
     )
     _remark(target, rows, method, usable)
     if explain:
@@ -160,37 +156,29 @@ def _given(candidates: str | Sequence[str] | None) -> dict[str, list[str]] | Non
 def _remark(target: Target, rows: Rows[Paraphrase], method: str, usable: bool) -> None:
     word = target.word
     if not rows:
-        note(
-            f"The corpus has too little to go on: {word} occurs {word.count:,} times, and no word is clearly like it."
-        )
+        note(too_little(word))
     elif not usable and method != "none":
-        note(
-            f"The parser did not read the token as {word}, so the context was of no use: its basic vector stands in."
-        )
+        note(f"The context was of no use, as the parser did not read the token as {word}.")
     elif target.context and method != "none" and not rows[0].contextualised:
-        note(
-            f"The context was of no use: the corpus has nothing like it for {word}. These are for the word at large."
-        )
-    if rows and all(row.source in ("wordnet", None) for row in rows) and any(row.source for row in rows):
-        note(
-            f"These come from WordNet alone: the corpus has too little to go on ({word.count:,} uses of {word})."
-        )
+        note(f"The context was of no use: the corpus has too little like it for {word}.")
+    if {row.source for row in rows} - {None} == {"wordnet"}:
+        note(f"These come from WordNet alone: the corpus has too little on {word} (count {word.count:,}).")
 
 
 def _explained(store: Store, rows: Rows[Paraphrase], asked: dict[str, Any], method: str) -> Rows[Any]:
-    asked = {**asked, "candidates": [row.word for row in rows]}
     shares: dict[str, dict[str, float]] = defaultdict(dict)
     carried: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
     if method == "blend":
         for word, feature, share in store.run("queries/paraphrases.shares", **asked):
             shares[word][feature] = share
     if method != "none":
+        asked = {**asked, "candidates": [row.word for row in rows]}
         for word, relation, other, pos, close in store.run("queries/paraphrases.carriers", **asked):
             if close or method != "blend":
                 carried[word].append((relation, other, pos))
     explained = Rows(Explained)
     for row in rows:
-        best = carried[row.word][:CARRIERS]
+        carriers = list(dict.fromkeys(other for _, other, _ in carried[row.word]))[:CARRIERS]
         # The sentence should show the user's own context word, where the corpus has it.
         entries = [f"{relation}:{other}/{pos}" for relation, other, pos in carried[row.word]]
         entries = sorted(entries, key=lambda entry: not {entry, entry[:-2]} & set(asked["context"]))[
@@ -199,5 +187,7 @@ def _explained(store: Store, rows: Rows[Paraphrase], asked: dict[str, Any], meth
         linked = [(pair.relation_id or 0, pair.word_id or 0) for pair in pairs(store, entries)]
         known = next((word for word in readings(store, row.word) if word.pos == row.pos), None)
         example = best_example(store, known.id, linked) if known else None
-        explained.append(Explained(*astuple(row), [other for _, other, _ in best], shares[row.word], example))
+        explained.append(
+            Explained(**asdict(row), carriers=carriers, shares=shares[row.word], example=example)
+        )
     return explained

@@ -163,7 +163,7 @@ def model_of(store: Store) -> str:
         store.cache["english"] = store.value("queries/words.english")
     if not store.cache["english"]:
         raise CtxdbError(
-            f"Corpus {store.name!r} is not in English and came parsed, so ctxdb has no parser for a sentence. "
+            f"Corpus {store.name!r} is not in English and came parsed, so there is no parser for it. "
             "Give the context as options (--obj WORD), or name a spaCy model with `ingest --model`."
         )
     return DEFAULT_MODEL

@@ -10,7 +10,7 @@ from ctxdb.db.store import Store
 from ctxdb.errors import UsageError
 from ctxdb.meaning.embeddings import vectors
 from ctxdb.meaning.target import Target, find_target
-from ctxdb.meaning.words import Known, check_choice, check_top, find_word, readings
+from ctxdb.meaning.words import Known, check_choice, check_top, find_word, readings, too_little
 from ctxdb.notes import note
 from ctxdb.rows import Rows
 
@@ -74,9 +74,7 @@ def similar(
     asked = {"id": known.id, "word": known.word, "pos": known.pos, "top": top or TOP, "wordnet": wordnet}
     rows = store.rows(Similar, f"queries/thesaurus.{method}", **asked)
     if not rows:
-        note(
-            f"The corpus has too little to go on: {known} occurs {known.count:,} times, and no word is clearly like it."
-        )
+        note(too_little(known))
     return rows
 
 

@@ -89,6 +89,10 @@ def unknown_word(store: Store, typed: str) -> str:
     return f"{typed[:100]!r} does not occur in corpus {store.name!r}.{advice}"
 
 
+def too_little(word: Known) -> str:
+    return f"No word is clearly like {word}: the corpus has too little to go on (count {word.count:,})."
+
+
 @question
 def complete(store: Store, /, prefix: str, *, top: int = 10) -> Rows[Known]:
     """The commonest words that start with `prefix`."""

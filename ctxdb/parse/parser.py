@@ -44,7 +44,7 @@ class Parser:
     def parse(self, paragraphs: Sequence[str]) -> Parsed:
         """Parse each paragraph as if its words stood one space apart; the sentences keep their spacing."""
         assembler = Assembler()
-        for pieces in _batches(_pieces(paragraphs), lambda piece: len(piece.text)):
+        for pieces in _batches(pieces_of(paragraphs), lambda piece: len(piece.text)):
             with self._lock:
                 analysis = self._engine.analyse([piece.text for piece in pieces])
             assembler.add_pieces(pieces, analysis)
@@ -84,7 +84,7 @@ def _words(text: str, forms: Sequence[str], starts: Sequence[int]) -> Words:
     return forms, [text[end : end + 1].isspace() for end in ends]
 
 
-def _pieces(paragraphs: Sequence[str]) -> Iterator[Piece]:
+def pieces_of(paragraphs: Sequence[str]) -> Iterator[Piece]:
     for origin, paragraph in enumerate(paragraphs):
         start = 0
         while start < len(paragraph):

@@ -13,7 +13,6 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from ctxdb.corpus import Corpus
 from ctxdb.db.files import statement
-from ctxdb.db.store import Store
 from ctxdb.errors import CtxdbError, UsageError
 from ctxdb.meaning.context import ContextOptions
 from ctxdb.meaning.paraphrases import Explained, Paraphrase
@@ -156,19 +155,9 @@ def ask(corpus: Corpus, name: str, /, **given: Any) -> Panel:
     return panel
 
 
-class _Traced(Store):
-    """Its trace also has the statements whose results come in the binary protocol."""
-
-    def binary(self, name: str, /, **values: Any) -> list[tuple[Any, ...]]:
-        rows = super().binary(name, **values)
-        if self.trace is not None and name.startswith("queries/"):
-            self.trace.append(psycopg.ClientCursor(self.connection).mogrify(statement(name), values or None))
-        return rows
-
-
 def sql_of(corpus: Corpus, name: str, /, **given: Any) -> str:
     """A script for psql. A new connection has nothing cached, so that no statement is missing."""
-    with _Traced(corpus.store.url, corpus=corpus.name) as store:
+    with corpus.store.clone() as store:
         trace: list[str] = []
         store.trace = trace
         if error := ask(Corpus(store), name, **given).error:

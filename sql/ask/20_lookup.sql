@@ -26,14 +26,15 @@ LANGUAGE sql STABLE AS $$
 $$;
 
 -- A word's id, or NULL. Without a part of speech, the likeliest; with a relation, the likeliest in it.
-CREATE OR REPLACE FUNCTION find_word(spelling text, pos text DEFAULT NULL, relation_id integer DEFAULT NULL)
+CREATE OR REPLACE FUNCTION find_word(spelling text, pos text DEFAULT NULL, relation_id integer DEFAULT NULL,
+                                     name_weight float8 DEFAULT 1)
 RETURNS integer
 LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     RETURN (
         SELECT r.id FROM readings(lower(spelling)) r
         WHERE find_word.pos IS NULL OR r.pos = find_word.pos
-        ORDER BY r.weight / greatest(r.count, 1)
+        ORDER BY r.weight / greatest(r.count, 1) * CASE r.pos WHEN 'p' THEN name_weight ELSE 1 END
                  * (SELECT v.total FROM built_vectors v
                     WHERE (v.word_id, v.relation_id, v.space) = (r.id, find_word.relation_id, 'syntax'))
                  DESC NULLS LAST,

@@ -24,24 +24,27 @@ RETURNS real[] LANGUAGE sql STABLE AS $$
          (SELECT (SELECT tokens FROM built_state) AS tokens) s
 $$;
 
--- An entry's WordNet senses, each weighted by its prior and by how near its gloss is to the context:
---     p(sense | context) ∝ prior^0.7 · exp(12 · cos(sense, context))
-CREATE OR REPLACE FUNCTION likely_senses(entry integer, topic real[])
+-- An entry's WordNet senses, each weighted by its prior and by how near its gloss is to the context, and to
+-- what this corpus usually says with the word:
+--     p(sense | context) ∝ prior^0.7 · exp(12 · cos(sense, context) + 4 · cos(sense, word))
+CREATE OR REPLACE FUNCTION likely_senses(entry integer, topic real[], usual real[])
 RETURNS TABLE (chance float8, definition real[], others integer[], kinds smallint[], strengths real[])
 LANGUAGE sql STABLE AS $$
     SELECT s.weight / sum(s.weight) OVER (), s.definition, s.others, s.kinds, s.strengths
     FROM (SELECT *, CASE WHEN topic IS NULL THEN prior ELSE
-                    prior ^ 0.7 * exp(12 * (SELECT sum(a * b) FROM (SELECT unnest(definition)::float8 a, unnest(topic) b) p))
+                    prior ^ 0.7 * exp(12 * (SELECT sum(a * (b + coalesce(c, 0) / 3))
+                                            FROM (SELECT unnest(definition)::float8, unnest(topic), unnest(usual)) p (a, b, c)))
                     END AS weight
           FROM built_senses WHERE entry_id = entry OFFSET 0) s
 $$;
 
--- The largest components of the paper's contextualised vector for one pair, scaled to unit length, and the
--- context word itself. `close` marks that word and its near neighbours.
+-- The largest components of the paper's contextualised vector for one pair, scaled to unit length.
+-- `sharpened` has each factor twice over; `close` marks the context word and its near neighbours.
 CREATE OR REPLACE FUNCTION strongest_components(word integer, relation integer, other integer)
-RETURNS TABLE (contexts integer[], weights real[], close boolean[]) LANGUAGE sql STABLE AS $$
-    SELECT array_agg(v.context_id), array_agg(v.unit::real), array_agg(v.factor >= 0.1)
-    FROM (SELECT *, value / sqrt(sum(value * value) OVER ()) AS unit
+RETURNS TABLE (contexts integer[], weights real[], sharpened real[], close boolean[]) LANGUAGE sql STABLE AS $$
+    SELECT array_agg(v.context_id), array_agg(v.unit::real), array_agg(v.sharpened::real), array_agg(v.factor >= 0.1)
+    FROM (SELECT *, value / sqrt(sum(value * value) OVER ()) AS unit,
+                 value * factor / sqrt(sum(value * value * factor * factor) OVER ()) AS sharpened
           FROM (SELECT * FROM pair_vector(word, relation, other, 'similarity', 'syntax', 'pmi')
                 WHERE value > 0 ORDER BY value DESC, context_id LIMIT 60) v) v
 $$;

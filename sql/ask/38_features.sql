@@ -13,7 +13,9 @@ FROM (SELECT ARRAY[
     ['spelling', '1 if both start with the same four letters'],
     ['negation', '1 if one is the other with a negative prefix'],
     ['contextualised', 'ln(1 + the paper''s score), from the 60 largest components of each context pair'],
+    ['sharpened', 'the same with squared similarities, so that near neighbours count for more'],
     ['fit', 'ln(seen / expected) of the candidate with the context words themselves'],
+    ['commoner', 'how much more often than the target it has those words, as a logarithm'],
     ['left', 'ln(seen / expected) of the candidate after the token to the left'],
     ['right', 'ln(seen / expected) of the candidate before the token to the right'],
     ['sentence', 'cosine of its topic vector with the context''s'],
@@ -24,6 +26,7 @@ FROM (SELECT ARRAY[
     ['wordnet antonym', 'the same for opposites'],
     ['wordnet linked', '1 if any two of their senses are the same or one link apart'],
     ['wordnet polysemy', 'ln(1 + the candidate''s senses)'],
+    ['wordnet count', 'ln(1 + WordNet''s own count of the candidate)'],
     ['wordnet definition', 'cosine of the topic vectors of their glosses'],
     ['wordnet sense', 'how much that cosine gains when the target''s senses are weighted by the context'],
     ['wordnet sentence', 'cosine of the candidate''s glosses with the context']

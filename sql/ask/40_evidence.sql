@@ -32,7 +32,7 @@ CREATE OR REPLACE FUNCTION blend_evidence(
     target integer, context text[], candidates text[], wordnet boolean,
     breadth integer DEFAULT 24, candidate_pos text DEFAULT NULL)
 RETURNS TABLE (word text, word_id integer, count bigint, uses bigint, in_wordnet boolean, linked boolean, opposed boolean,
-               contextualised boolean, features real[])
+               from_corpus boolean, contextualised boolean, features real[])
 LANGUAGE plpgsql STABLE ROWS 50
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan
 SET enable_seqscan = off SET enable_bitmapscan = off SET enable_mergejoin = off SET jit = off AS $$
@@ -73,7 +73,7 @@ BEGIN
     topic_here := around.topic;
     letter := coalesce(candidate_pos, t.pos);
 
-    WITH senses AS MATERIALIZED (SELECT * FROM likely_senses(t.entry, topic_here)),
+    WITH senses AS MATERIALIZED (SELECT * FROM likely_senses(t.entry, topic_here, t.topic)),
     linked AS (
         SELECT l.other,
                sum(l.strength) FILTER (WHERE l.kind = 0) AS synonym, sum(l.strength) FILTER (WHERE l.kind = 1) AS related,
@@ -93,14 +93,15 @@ BEGIN
 
     RETURN QUERY
     WITH slots AS MATERIALIZED (
-        SELECT p.relation, p.other, s.*, m.share
+        SELECT p.relation, p.other, s.*, m.share,
+               coalesce((SELECT value_at(p.other, v.contexts, v.counts) FROM triples_of(target, p.relation) v), 0) AS seen
         FROM unnest(around.relations, around.words) p (relation, other),
              strongest_components(target, p.relation, p.other) s,
              LATERAL (SELECT (SELECT v.total FROM built_vectors v
                               WHERE (v.word_id, v.relation_id, v.space) = (p.other, -p.relation, 'syntax'))
                              / (SELECT r.total::float8 FROM built_totals r WHERE r.relation_id = abs(p.relation)) AS share) m
     ), proposed AS (
-        SELECT w.word
+        SELECT w.word, true AS from_corpus
         FROM (SELECT unnest(h.neighbours[:breadth]) FROM built_thesaurus h WHERE h.word_id = target
               UNION
               (SELECT n.id FROM unnest(t.neighbours, t.similarities) n (id, similarity)
@@ -116,26 +117,28 @@ BEGIN
                    slot_fillers(target, c.relations, c.contexts, c.weights) f) p (id),
              LATERAL (SELECT w.word FROM built_words w JOIN built_thesaurus h ON h.word_id = w.id
                       WHERE w.id = p.id AND w.pos = t.pos AND h.plain OFFSET 0) w
-        UNION
-        (SELECT e.word
+        UNION ALL
+        (SELECT e.word, false
          FROM (SELECT * FROM unnest(links.entries, links.synonym, links.related, links.gloss) l (entry, synonym, related, gloss)
                WHERE l.synonym + l.related > 0 ORDER BY 4 * l.synonym + l.related DESC, l.entry LIMIT 5 * breadth) l,
-              LATERAL (SELECT e.word FROM built_entries e WHERE e.id = l.entry AND length(e.word) > 1 OFFSET 0) e
-         ORDER BY sqrt(4 * l.synonym + l.related + l.gloss)
-                  * sqrt(sqrt(1 + coalesce((SELECT w.count FROM built_words w WHERE w.word = e.word AND w.pos = t.pos), 0))) DESC,
-                  e.word
+              LATERAL (SELECT e.word, e.count,
+                              coalesce((SELECT w.count FROM built_words w WHERE w.word = e.word AND w.pos = t.pos), 0) AS uses
+                       FROM built_entries e WHERE e.id = l.entry AND length(e.word) > 1 OFFSET 0) e
+         WHERE e.count > 0 OR e.uses > tokens / 1e7  -- WordNet has many words that nobody uses
+         ORDER BY sqrt(4 * l.synonym + l.related + l.gloss) * sqrt(sqrt(1 + e.uses + e.count)) DESC, e.word
          LIMIT breadth)
     ), pool AS (
-        SELECT unnest(candidates) COLLATE "C" AS word
+        SELECT unnest(candidates) COLLATE "C" AS word, true AS from_corpus
         UNION
-        SELECT p.word FROM proposed p
+        SELECT p.word, bool_or(p.from_corpus) FROM proposed p
         WHERE candidates IS NULL AND spelling_key(split_part(p.word, ' ', 1)) <> spelling_key(split_part(t.word, ' ', 1))
+        GROUP BY p.word
     )
     SELECT c.word COLLATE "default", w.id, coalesce(w.count, 0),
            CASE WHEN EXISTS (TABLE slots) THEN coalesce(s.uses, 0) ELSE coalesce(w.count, 0) END,
            e.id IS NOT NULL AND t.entry IS NOT NULL, l.synonym + l.related > 0,
            l.antonym > l.synonym + l.related OR negates(c.word, t.word),
-           around.has_topic OR bool_or(s.uses > 0) OVER () IS TRUE,
+           c.from_corpus, around.has_topic OR bool_or(s.uses > 0) OVER () IS TRUE,
            ARRAY[
                coalesce(d.likeness, n.cosine),
                coalesce(d.topic, n.cosine),
@@ -147,13 +150,16 @@ BEGIN
                (left(c.word, 4) = left(t.word, 4))::integer,
                negates(c.word, t.word)::integer,
                ln(1 + coalesce(s.product, 0)),
+               ln(1 + coalesce(s.sharpened, 0)),
                coalesce(s.fit, 0),
+               coalesce(s.commoner, 0),
                (SELECT * FROM adjacency(w.id, -1, around.left_word, around.left_share * w.count)),
                (SELECT * FROM adjacency(w.id, 1, around.right_word, around.right_share * w.count)),
                coalesce(d.sentence, 0),
                sqrt(l.synonym), sqrt(l.related), sqrt(l.near), sqrt(l.gloss), sqrt(sqrt(l.antonym)),
                (l.synonym + l.related > 0)::integer,
                ln(1 + coalesce(e.senses, 0)),
+               ln(1 + coalesce(e.count, 0)),
                coalesce(g.definition, 0),
                coalesce(g.sense - g.definition, 0),
                coalesce(g.sentence, 0)
@@ -176,15 +182,18 @@ BEGIN
         FROM (SELECT unnest(e.definition)::float8, unnest(t.definition), unnest(sense_here), unnest(topic_here)
               WHERE e.id IS NOT NULL) x (a, b, c, d)) g
     CROSS JOIN LATERAL (
-        SELECT sum(p.product) / sqrt(count(*)) AS product, sum(v.seen + p.uses)::bigint AS uses,
+        SELECT sum(p.product) / sqrt(count(*)) AS product, sum(p.sharpened) / sqrt(count(*)) AS sharpened,
+               sum(v.seen + p.uses)::bigint AS uses,
+               avg(greatest(ln((v.seen + 2) / (s.seen + 2)::float8), 0)) AS commoner,
                sum(ln((v.seen + 0.3) / (coalesce(v.total * s.share, 0) + 0.3))) / sqrt(count(*)) AS fit
         FROM slots s,
              LATERAL (SELECT v.*, coalesce(value_at(s.other, v.contexts, v.counts), 0) AS seen
                       FROM (SELECT) one LEFT JOIN triples_of(w.id, s.relation) v ON true OFFSET 0) v,
              LATERAL (SELECT sum(x.weight * greatest(v.pmis[x.place], 0)) AS product,
+                             sum(x.sharpened * greatest(v.pmis[x.place], 0)) AS sharpened,
                              coalesce(sum(v.counts[x.place]) FILTER (WHERE x.close AND x.context <> s.other), 0) AS uses
                       FROM (SELECT unnest(s.contexts) AS context, width_bucket(unnest(s.contexts), v.contexts) AS place,
-                                   unnest(s.weights) AS weight, unnest(s.close) AS close
+                                   unnest(s.weights) AS weight, unnest(s.sharpened) AS sharpened, unnest(s.close) AS close
                             WHERE v.total IS NOT NULL) x
                       WHERE v.contexts[x.place] = x.context) p) s;
 END $$;

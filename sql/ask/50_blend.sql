@@ -7,7 +7,7 @@
 CREATE OR REPLACE VIEW blend_weights AS
 SELECT m.task, m.wordnet, m.pos, f.feature, m.weights[f.position] AS weight, m.centres[f.position] AS centre, m.bias
 FROM blend_models m, blend_features f WHERE m.weights[f.position] <> 0;
-COMMENT ON VIEW blend_weights IS 'The fitted weights of `blend`, for paraphrases and for the thesaurus.';
+COMMENT ON VIEW blend_weights IS 'The fitted weights of `blend`, for proposals, for given candidates and for the thesaurus.';
 
 -- Whether the corpus says enough to hold two words alike. The likeness of words seen a few times is
 -- chance, so the rarer of the two sets the bar.

@@ -68,7 +68,7 @@ BEGIN
     ELSIF candidates IS NULL THEN
         RETURN QUERY
         SELECT b.word, t.pos COLLATE "default", b.score, b.uses, b.count, b.source, b.contextualised
-        FROM blend('paraphrase', t.id, context, NULL, wordnet, least(greatest(24, top), 1000)) b
+        FROM blend('proposals', t.id, context, NULL, wordnet, least(greatest(24, top), 1000)) b
         WHERE b.offered ORDER BY b.score DESC, md5(b.word) LIMIT top;
     ELSE
         -- The target itself, and a word that nothing is known of, come last.
@@ -76,7 +76,7 @@ BEGIN
         WITH given AS MATERIALIZED (SELECT * FROM given_words(candidates, t.pos))
         SELECT g.given, t.pos COLLATE "default", CASE WHEN b.word_id = t.id OR b.source IS NULL THEN 0 ELSE b.score END,
                b.uses, b.count, b.source, b.contextualised
-        FROM given g JOIN blend('paraphrase', t.id, context, ARRAY(SELECT g.word FROM given g), wordnet) b USING (word)
+        FROM given g JOIN blend('candidates', t.id, context, ARRAY(SELECT g.word FROM given g), wordnet) b USING (word)
         ORDER BY 3 DESC, md5(g.given) LIMIT top;
     END IF;
 END $$;
@@ -91,16 +91,22 @@ $$;
 COMMENT ON FUNCTION paraphrases IS
     'Paraphrases of a word in a context such as ARRAY[''obj:tax''], from the whole vocabulary or among candidates.';
 
-CREATE OR REPLACE FUNCTION blend_shares(word text, pos text, context text[], candidates text[], wordnet boolean DEFAULT true)
+CREATE OR REPLACE FUNCTION blend_shares(
+    word text, pos text, context text[] DEFAULT '{}', candidates text[] DEFAULT NULL, wordnet boolean DEFAULT true,
+    top integer DEFAULT NULL)
 RETURNS TABLE (word text, feature text, value float8, share float8)
 LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
     WITH t AS MATERIALIZED (SELECT * FROM built_words WHERE id = (SELECT find_word($1, $2))),
     given AS MATERIALIZED (SELECT g.* FROM t, given_words(candidates, t.pos) g)
-    SELECT g.given, f.feature, b.features[f.position], b.shares[f.position]
-    FROM given g
-    JOIN blend('paraphrase', (SELECT id FROM t), context, ARRAY(SELECT word FROM given), wordnet) b USING (word)
+    SELECT coalesce(g.given, b.word), f.feature, b.features[f.position], b.shares[f.position]
+    FROM (SELECT * FROM blend('proposals', (SELECT id FROM t), context, NULL, wordnet, least(greatest(24, top), 1000))
+          WHERE candidates IS NULL AND offered
+          UNION ALL
+          SELECT * FROM blend('candidates', (SELECT id FROM t), context, ARRAY(SELECT word FROM given), wordnet)
+          WHERE candidates IS NOT NULL AND source IS NOT NULL AND word_id IS DISTINCT FROM (SELECT id FROM t)) b
+    LEFT JOIN given g USING (word)
     JOIN blend_features f ON b.shares[f.position] <> 0
-    ORDER BY g.given, 4 DESC
+    ORDER BY b.score DESC, 1, 4 DESC
 $$;
 COMMENT ON FUNCTION blend_shares IS 'Each feature''s value for each candidate, and its share of the score in log-odds.';
 

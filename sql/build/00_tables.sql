@@ -72,11 +72,11 @@ CREATE TABLE next_adjacent (
 );
 ALTER TABLE next_adjacent ALTER others SET STORAGE EXTERNAL, ALTER counts SET STORAGE EXTERNAL;
 
--- WordNet's entries for the corpus's words and for the words linked to them. `definition` is a topic
--- vector of an entry's glosses.
+-- WordNet's entries for the corpus's words and for the words linked to them. `count` is WordNet's
+-- own, and `definition` a topic vector of the entry's glosses.
 CREATE TABLE next_entries (
     id integer NOT NULL, word text COLLATE "C" NOT NULL, pos text COLLATE "C" NOT NULL,
-    senses integer NOT NULL, definition real[] NOT NULL
+    senses integer NOT NULL, count integer NOT NULL, definition real[] NOT NULL
 );
 ALTER TABLE next_entries ALTER definition SET STORAGE PLAIN;
 

@@ -3,9 +3,6 @@
 -- name: keep_vectors
 INSERT INTO next_vectors SELECT * FROM prior_vectors WHERE space = %(space)s;
 
--- name: keep_neighbours
-INSERT INTO next_neighbours SELECT * FROM prior_neighbours WHERE space = %(space)s;
-
 -- name: index_vectors
 CREATE UNIQUE INDEX ON next_vectors (word_id, relation_id, space) INCLUDE (total);
 ANALYZE next_vectors (space, word_id, relation_id, total);

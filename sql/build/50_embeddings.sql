@@ -21,8 +21,8 @@ SELECT array_agg(word_id), array_agg(relation_id), array_agg(cardinality(context
 FROM next_vectors WHERE space = 'syntax' AND word_id = ANY (%(words)b::integer[]);
 
 -- name: sentences
-SELECT array_agg(cardinality(words)), string_agg(substr(array_send(words), 21), '')
-FROM next_sentences WHERE counted AND id >= %(first)s AND id < %(first)s + %(size)s;
+SELECT max(id), array_agg(cardinality(words)), string_agg(substr(array_send(words), 21), '')
+FROM (SELECT id, words FROM next_sentences WHERE counted AND id > %(after)s ORDER BY id LIMIT %(size)s) s;
 
 -- name: copy
 COPY next_embeddings FROM STDIN (FORMAT binary);

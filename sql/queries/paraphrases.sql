@@ -6,7 +6,7 @@ SELECT * FROM paraphrases(%(word)s, %(pos)s, %(context)s::text[], method => %(me
 
 -- name: shares
 SELECT word, feature, share
-FROM blend_shares(%(word)s, %(pos)s, %(context)s::text[], %(candidates)s::text[], %(wordnet)s);
+FROM blend_shares(%(word)s, %(pos)s, %(context)s::text[], %(candidates)s::text[], %(wordnet)s, %(top)s::integer);
 
 -- name: carriers
 SELECT word, relation, context, context_pos, close
@@ -14,7 +14,7 @@ FROM carriers(%(word)s, %(pos)s, %(context)s::text[], %(candidates)s::text[]);
 
 -- name: evidence
 -- For fitting the weights.
-SELECT coalesce(g.given, e.word), e.in_wordnet, e.features
+SELECT coalesce(g.given, e.word), e.in_wordnet, e.from_corpus, e.features
 FROM blend_evidence(%(id)s, %(context)s::text[],
                     CASE WHEN %(candidates)s::text[] IS NOT NULL
                          THEN ARRAY(SELECT word FROM given_words(%(candidates)s::text[], %(pos)s)) END, true) e

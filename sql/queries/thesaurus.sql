@@ -33,4 +33,4 @@ FROM (SELECT min(value) * max(value) AS product FROM cut GROUP BY relation_id, c
 SELECT array_agg(b.word_id), array_agg(b.score),
        (SELECT context_topic(array_agg(word_id), array_agg(place)) FROM read_context(%(context)s::text[])
         WHERE word_id <> %(id)s)
-FROM blend('paraphrase', %(id)s, %(context)s::text[], NULL, %(wordnet)s) b WHERE b.offered AND b.word_id IS NOT NULL;
+FROM blend('proposals', %(id)s, %(context)s::text[], NULL, %(wordnet)s) b WHERE b.offered AND b.word_id IS NOT NULL;

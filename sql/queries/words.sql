@@ -5,7 +5,8 @@ SELECT id, word, pos, count FROM readings(%(spelling)s)
 GROUP BY id, word, pos, count ORDER BY max(weight) DESC, pos, word;
 
 -- name: in_relation
-SELECT find_word(%(spelling)s, NULL, (SELECT max(id) FROM built_relations WHERE name = %(relation)s));
+-- Most compounds are names, but whoever asks about "bank" after "river" means the noun.
+SELECT find_word(%(spelling)s, NULL, (SELECT max(id) FROM built_relations WHERE name = %(relation)s), name_weight => 0.05);
 
 -- name: by_ids
 SELECT id, word, pos, count FROM built_words WHERE id = ANY (%(ids)s::integer[]);

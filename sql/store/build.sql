@@ -60,8 +60,11 @@ CREATE VIEW {prior} AS SELECT * FROM {built};
 -- name: no_prior
 CREATE VIEW {prior} AS SELECT * FROM {next} WHERE false;
 
--- name: carry
-INSERT INTO {next} SELECT * FROM {prior};
+-- name: append
+INSERT INTO {built} SELECT * FROM {next};
+
+-- name: checkpoint
+CHECKPOINT;
 
 -- name: vacuum
 VACUUM (ANALYZE, PROCESS_TOAST false) {table};
@@ -69,9 +72,6 @@ VACUUM (ANALYZE, PROCESS_TOAST false) {table};
 -- name: impatient
 -- Shorter than the deadlock timeout, so that the switch gives way and no reader fails.
 SET LOCAL lock_timeout = '300ms';
-
--- name: lock
-LOCK TABLE {tables};
 
 -- name: rename
 ALTER TABLE {table} RENAME TO {name};

@@ -26,6 +26,7 @@ COMMENT ON SCHEMA {name} IS 'Made by ctxdb for a corpus.';
 SELECT n.nspname::text
 FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
 WHERE c.relname = 'ctxdb_version' AND has_schema_privilege(n.oid, 'USAGE')
+  AND (NOT starts_with(n.nspname, 'ctxdb_scratch_') OR n.nspname = current_schema())  -- a learning curve's
 ORDER BY 1;
 
 -- name: revision

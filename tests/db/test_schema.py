@@ -41,9 +41,7 @@ def test_a_newer_format_is_refused_unchanged(corpus, tmp_path, run):
     assert corpus.status()[0].up_to_date
 
 
-def test_ids_past_32_bits(corpus, new_corpus, tmp_path, monkeypatch):
-    # A build steps through the ids, of which these are nearly all unused.
-    monkeypatch.setattr("ctxdb.build.embeddings.SENTENCES_AT_ONCE", 2**26)
+def test_ids_past_32_bits(corpus, new_corpus, tmp_path):
     a, b, c = (
         write(tmp_path / f"{n}.conllu", document(1, n, n + 3), document(2, n + 6, half=1)) for n in range(3)
     )

@@ -64,8 +64,10 @@ CASES = {
     ),
     "clauses": (
         ["pay mark to", "try advcl work", "try xcomp pay", "work mark by"],
-        "try/try/VERB/0/ROOT to/to/PART/3/aux pay/pay/VERB/1/xcomp by/by/ADP/1/prep working/work/VERB/4/pcomp",
-        "try/try/VERB/0/root to/to/PART/3/mark pay/pay/VERB/1/xcomp by/by/SCONJ/5/mark working/work/VERB/1/advcl",
+        "try/try/VERB/0/ROOT to/to/PART/3/aux pay/pay/VERB/1/xcomp by/by/ADP/1/prep "
+        "working/work/VERB/4/pcomp",
+        "try/try/VERB/0/root to/to/PART/3/mark pay/pay/VERB/1/xcomp by/by/SCONJ/5/mark "
+        "working/work/VERB/1/advcl",
     ),
 }
 

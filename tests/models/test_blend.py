@@ -1,0 +1,127 @@
+"""The default method, on real news and on too little text."""
+
+import json
+from math import exp, isfinite
+
+import pytest
+from pytest import approx
+
+import ctxdb
+from tests.treebank import clause, ingest
+
+
+def words(rows):
+    return [row.word for row in rows]
+
+
+def test_the_context_moves_the_answer(news):
+    candidates = ["increase", "collect"]
+    price, money = (
+        {r.word: r.score for r in news.query("raise", obj=o, candidates=candidates)}
+        for o in ("price", "money")
+    )
+    assert price["increase"] / price["collect"] > money["increase"] / money["collect"]
+    assert "reduce" in words(news.query("cut", sentence="The bank cut its rates.", top=3))
+
+
+def test_proposals_are_neither_the_word_nor_its_opposite(news):
+    found = words(news.query("rise", subj="price", top=30))
+    assert "increase" in found
+    assert not {"rise", "rise up", "fall"} & set(found)
+    assert "fall" not in words(news.similar("rise", pos="v", top=30))
+
+
+def test_candidates_come_back_as_given(news):
+    given = ["Increased", "xyzzy", "raise", "increase"]
+    rows = news.query("Raised", obj="prices", candidates=given)
+    assert sorted(words(rows)) == sorted(given)
+    assert rows[0].score == rows[1].score > 0
+    assert {row.word: row.score for row in rows[2:]} == {"xyzzy": 0, "raise": 0}
+
+
+def test_sql_gives_every_number_that_is_shown(news):
+    row = news.query("raise", obj="price", explain=True)[0]
+    asked = "'raise', 'v', ARRAY['obj:price']"
+    assert news.sql(f"SELECT word, score FROM paraphrases({asked}) LIMIT 1") == [
+        {"word": row.word, "score": row.score}
+    ]
+    shares = news.sql(f"SELECT feature, share FROM blend_shares({asked}) WHERE word = %s", [row.word])
+    assert {share.feature: share.share for share in shares} == row.shares
+    (bias,) = news.sql(
+        "SELECT DISTINCT bias FROM blend_weights WHERE (task, wordnet, pos) = ('proposals', true, 'v')"
+    )
+    assert row.score == approx(1 / (1 + exp(-bias.bias - sum(row.shares.values()))))
+    close = news.sql(f"SELECT context, count FROM carriers({asked}, ARRAY[%s]) WHERE close", [row.word])
+    assert row.uses == sum(each["count"] for each in close) > 0
+    assert row.carriers == [each.context for each in close[:4]]
+    assert news.sql("SELECT 1 FROM exemplars WHERE word = %s AND text = %s", [row.word, row.example])
+
+
+def test_a_useless_context_is_said_to_be(news, caplog):
+    rows = news.query("raise", obj="xyzzy")
+    assert rows and not rows[0].contextualised
+    assert "'xyzzy' does not occur" in caplog.text and "of no use" in caplog.text
+
+
+def test_a_word_twice_needs_its_offset(news):
+    sentence = "They raise  the price, and raise money."
+    with pytest.raises(ctxdb.UsageError, match="--at 5 or --at 27"):
+        news.query("raise", sentence=sentence)
+    assert news.query("raise", sentence=sentence, at=5) != news.query("raise", sentence=sentence, at=27)
+    with pytest.raises(ctxdb.NotFoundError, match="not in the sentence"):
+        news.query("cut", sentence=sentence)
+    with pytest.raises(ctxdb.NotFoundError, match=r"nearest spellings are .*price"):
+        news.query("prise")
+
+
+def test_similarity_of_pairs_and_of_uses(news):
+    there, back = news.similar("profit", "earnings")[0], news.similar("earnings", "profit")[0]
+    assert there.similarity == back.similarity > news.similar("profit", "wheat")[0].similarity
+    assert news.similar("profit", "profits")[0].similarity == 1
+    rates, prices, money = "They raised rates.", "They raised prices.", "They raised cash."
+    alike, unlike = (
+        news.similar("raise", sentence=rates, other_sentence=other)[0] for other in (prices, money)
+    )
+    assert alike.similarity > unlike.similarity
+
+
+def test_on_little_text_only_wordnet_speaks(corpus, tmp_path, caplog):
+    ingest(corpus, tmp_path, [clause("charge", "tax"), clause("eat", "tax"), clause("chase", "mouse")])
+    rows = corpus.query("charged", obj="taxes")
+    assert rows and {(row.source, row.uses) for row in rows} == {("wordnet", 0)}
+    assert "WordNet alone" in caplog.text
+    assert corpus.query("charge", obj="tax", wordnet=False) == []
+    assert corpus.similar("mice", "tax")[0].similarity < 0.5
+
+
+@pytest.mark.parametrize("sentences", [[clause("charge", "tax")], [clause("buffalo", "buffalo")] * 3])
+def test_scores_stay_finite(corpus, tmp_path, sentences):
+    ingest(corpus, tmp_path, sentences)
+    verb, noun = (token.partition("/")[0] for token in sentences[0].split())
+    for method in ("blend", "none", "strict", "similarity"):
+        rows = corpus.query(verb, obj=noun, candidates=[verb, "levy"], method=method, explain=True)
+        assert len(rows) == 2 and all(isfinite(row.score) for row in rows)
+        json.dumps([row.shares for row in rows], allow_nan=False)
+
+
+def test_another_language_needs_no_wordnet(corpus, tmp_path):
+    money, food = ["steuer", "gebühr", "abgabe", "zoll"], ["brot", "käse", "apfel", "suppe"]
+    verbs = {"erheben": money, "verlangen": money, "essen": food, "kochen": food}
+    ingest(corpus, tmp_path, [clause(verb, noun) for verb, nouns in verbs.items() for noun in nouns] * 5)
+    best = corpus.query("erheben", obj="Gebühr")[0]
+    assert (best.word, best.source, best.uses) == ("verlangen", "corpus", 20)
+    with pytest.raises(ctxdb.CtxdbError, match="not in English"):
+        corpus.query("erheben", sentence="Sie erheben eine Steuer.")
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("colour", "color", True),
+        ("organise", "organize", True),
+        ("e-mail", "email", True),
+        ("four", "for", False),
+    ],
+)
+def test_spelling_variants(news, one, other, same):
+    assert news.sql("SELECT spelling_key(%s) = spelling_key(%s) AS same", [one, other])[0].same == same
