@@ -1,6 +1,6 @@
 """`query --sentence --batch` beside bert-base-uncased, ranking the candidates of a sample of LS07 test.
 
-Both rates are of whole processes, loading included; the note gives BERT's without loading too.
+ctxdb's rate is of the whole command, start-up included; BERT's leaves out its loading.
 BERT makes one pass for each sentence, which is the quickest way to score with it. It reads the
 sentence followed by a copy with the target masked, and a candidate's score
 is the mean log-probability of its pieces at the mask.
@@ -47,17 +47,13 @@ def run(plan: Plan) -> Iterator[Result]:
         unordered(each.candidates) if isinstance(answer, dict) else [row["word"] for row in answer]
         for each, answer in zip(instances, answers, strict=True)
     ]
-    apart(_fetch)
-    began = time.perf_counter()
     theirs, scoring = apart(_rank, instances, plan.cores)
-    size, seconds = len(instances), time.perf_counter() - began
-
-    note = f"BERT without loading: {size / scoring:.1f}"
+    size, note = len(instances), "with ctxdb's start-up, without BERT's loading"
     what = "query --sentence --batch"
     result = Result(
         what, n=size, value=size / ours.seconds, unit="sentences/s", peak_mb=ours.megabytes, note=note
     )
-    yield result.beside("bert-base-uncased", size / seconds).wanting("ratio", ">=", 2)
+    yield result.beside("bert-base-uncased", size / scoring).wanting("ratio", ">=", 2)
     result = Result(
         "its GAP", n=size, value=_gap(instances, rankings), unit="%", note=f"{refused} unanswered"
     )
@@ -80,14 +76,6 @@ def _gap(instances: Sequence[Substitution], rankings: Sequence[Sequence[str]]) -
     return 100 * mean(gap(ranking, each.gold) for each, ranking in zip(instances, rankings, strict=True))
 
 
-def _fetch() -> None:
-    from huggingface_hub import snapshot_download
-
-    snapshot_download(
-        MODEL, allow_patterns=["config.json", "tokenizer*.json", "vocab.txt", "model.safetensors"]
-    )
-
-
 def _rank(instances: list[Substitution], cores: int) -> tuple[list[list[str]], float]:
     """The rankings, and the seconds that they took once the model was loaded."""
     import torch
@@ -96,8 +84,8 @@ def _rank(instances: list[Substitution], cores: int) -> tuple[list[list[str]], f
     torch.set_num_threads(cores)
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    tokenizer = transformers.AutoTokenizer.from_pretrained(MODEL, local_files_only=True)
-    model = transformers.BertForMaskedLM.from_pretrained(MODEL, local_files_only=True).eval()
+    tokenizer = transformers.AutoTokenizer.from_pretrained(MODEL)
+    model = transformers.BertForMaskedLM.from_pretrained(MODEL).eval()
 
     def filled(each: Substitution, word: str) -> str:
         before, after = each.tokens[: each.target], each.tokens[each.target + 1 :]

@@ -36,7 +36,7 @@ QUESTIONS = {
     "phrase": Question("phrase", lambda case: {"phrase": case.phrase}),
     "compositionality": Question("compositionality", lambda case: {"phrase": case.phrase}),
     "disambiguate": Question("disambiguate", lambda case: {"sentence": case.sentence}),
-    "keywords": Question("keywords", lambda case: _word(case) | {"where": "id<=100"}),
+    "keywords": Question("keywords", lambda case: _word(case) | {"where": case.where}),
     "expand": Question("expand", lambda case: {"text": case.phrase}),
     "contextualize": Question("contextualize", _in_context, "contextualize", command=False),
 }

@@ -48,12 +48,17 @@ class Term:
     context: list[str] = field(default_factory=list)  # RELATION:WORD/POS
 
     @property
+    def pos(self) -> str:
+        """Empty for an unknown word."""
+        return self.readings[0].pos if self.readings else ""
+
+    @property
     def key(self) -> str:
-        return f"{self.readings[0].word}/{self.readings[0].pos}"
+        return f"{self.readings[0].word}/{self.pos}"
 
     @property
     def meaningful(self) -> bool:
-        return bool(self.readings) and self.readings[0].pos in (*CONTENT, "p")
+        return self.pos in (*CONTENT, "p")
 
 
 class Link(NamedTuple):
@@ -147,6 +152,8 @@ def _fit(relation: str, head: int, dependent: int, terms: list[Term]) -> float:
         return nearness * (10 if relation[3:] in small else 0.3 if head < dependent else 0.1)
     if relation in ("mod", "compound"):
         return nearness * (1 if dependent < head and not small else 0.1 * (relation == "mod"))
+    if relation == "obj" and head < dependent and terms[head].text.lower().endswith("ed"):
+        return nearness * 0.1  # a query is seldom in the past tense: "used car"
     usual = {"subj": dependent < head, "obj": head < dependent}.get(relation, True)
     return nearness * (1 if usual else 0.5 if relation == "obj" else 0.1)  # "charge declined" is a passive
 
@@ -155,7 +162,7 @@ def _usual_links(terms: list[Term]) -> Iterator[Link]:
     """Lazily, since the readings may change on the way."""
     for place in range(len(terms) - 1):
         pair = terms[place : place + 2]
-        if usual := _USUAL.get("".join(term.readings[0].pos for term in pair if term.readings)):
+        if usual := _USUAL.get("".join(term.pos for term in pair)):
             relation, head = usual
             readings = pair[head].readings[0], pair[1 - head].readings[0]
             yield Link(0, place + head, place + 1 - head, readings, (relation, f"{relation}_of"))

@@ -5,6 +5,8 @@ from functools import lru_cache
 from ctxdb import lexicon
 
 _NEGATIONS = ("un", "in", "im", "il", "ir", "non", "non-", "dis", "anti", "anti-", "de", "mis")
+_LINKS = ("hypernym", "hyponym", "similar_to", "verb_group")
+NEAR, FAR = 0.6, 0.2
 SENSE_PRIOR = 0.5  # uses added to a first sense's count, and 1/n of that to the n-th's
 
 
@@ -14,6 +16,27 @@ def sense_shares(word: str, pos: str) -> dict[int, float]:
     weights = {sense.synset: sense.count + SENSE_PRIOR / rank for rank, sense in enumerate(senses, 1)}
     total = sum(weights.values())
     return {synset: weight / total for synset, weight in weights.items()}
+
+
+def closeness(word: str, other: str, pos: str) -> float:
+    """1 for synonyms, less for words one link apart or unknown to WordNet, and little for the rest.
+
+    The rest are mostly sisters: "summer" fits wherever "spring" does, and finds the wrong documents.
+    """
+    first, second = sense_shares(word, pos).keys(), sense_shares(other, pos).keys()
+    if first & second:
+        return 1.0
+    linked = (near for synset in first for near in lexicon.load().linked(synset, *_LINKS))
+    return NEAR if not (first and second) or not second.isdisjoint(linked) else FAR
+
+
+def keeps_compound(words: tuple[str, str], changed: tuple[str, str]) -> bool | None:
+    """Whether the changed two words are the same noun of WordNet's; None if the first two are no noun.
+
+    A "prison cell" is a "jail cell", but a "hot dog" is no "warm dog".
+    """
+    before, after = (sense_shares(" ".join(pair), "n").keys() for pair in (words, changed))
+    return not before.isdisjoint(after) if before else None
 
 
 def opposed(word: str, other: str, pos: str) -> bool:

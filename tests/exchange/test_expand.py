@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from ctxdb import UsageError
 from ctxdb.db.state import asking
 from ctxdb.meaning.keyword_query import read_query
+from ctxdb.meaning.kinship import FAR, NEAR, closeness
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +47,15 @@ def test_alternatives_fit_and_are_no_opposites(news):
     assert (raised[0].pos, raised[0].start, raised[0].context) == ("v", 0, ["obj:price/n"])
     assert "increase" in [row.alternative for row in raised[:3]]
     assert not {"lower", "decrease", "oil", "price"} & {row.alternative for row in rows}
+
+
+def test_the_parts_of_a_fixed_compound_are_left_alone(news):
+    assert {row.word for row in news.expand("cut interest rates", min_weight=0)} == {"cut"}
+
+
+def test_a_sister_weighs_less_than_a_synonym():
+    others = ("springtime", "season", "zorblat", "summer")
+    assert [closeness("spring", other, "n") for other in others] == [1, NEAR, NEAR, FAR]
 
 
 def test_none_when_unsure(news, run):

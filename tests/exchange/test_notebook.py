@@ -73,11 +73,12 @@ def test_tokens_get_what_the_commands_give(nlp, news):
     )
 
 
-def test_the_docs_own_parse_is_the_context(nlp, news):
+def test_the_docs_own_parse_is_the_context(nlp, news, monkeypatch):
+    monkeypatch.setattr(nlp.get_pipe("ctxdb"), "method", "strict")
     parse = {"lemmas": ["stake", "raise"], "pos": ["NOUN", "VERB"], "heads": [1, 1], "deps": ["dobj", "ROOT"]}
     doc = nlp.get_pipe("ctxdb")(Doc(nlp.vocab, ["stakes", "raise"], **parse))
-    expected = news.query("raise", obj="stake/n", context="-1:stake/n", top=3)
-    assert [row.score for row in doc[1]._.paraphrases] == [row.score for row in expected]
+    expected = news.query("raise", obj="stake/n", method="strict", top=3)
+    assert [row.score for row in doc[1]._.paraphrases] == [row.score for row in expected] != []
 
 
 def test_values_survive_serialisation(nlp):
