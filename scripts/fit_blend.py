@@ -24,7 +24,7 @@ from ctxdb.meaning.context import is_offset
 from ctxdb.meaning.target import find_target
 from ctxdb.parse.words import CONTENT
 
-LS07_WEIGHT = 4  # its words have many senses, and CoInCo has eighteen times its instances
+LS07_WEIGHT = 6  # its words have many senses, and CoInCo has eighteen times its instances
 OPEN_SAMPLE, LINKS_SAMPLE, SMALL_SAMPLE = 1200, 700, 700
 # How much each kind of list counts for each task. A list has the pooled candidates; or is open; or is open
 # and has only the syntactic links for context; or has no context, and either the thesaurus's proposals or
@@ -32,10 +32,10 @@ OPEN_SAMPLE, LINKS_SAMPLE, SMALL_SAMPLE = 1200, 700, 700
 TASKS = {
     "proposals": {"open": 1.0, "links": 1.0, "pooled": 1.0},
     "candidates": {"pooled": 1.0, "links": 0.1},
-    "thesaurus": {"pairs": 1.0, "thesaurus": 0.5},
+    "thesaurus": {"thesaurus": 1.0, "pairs": 0.5},
 }
-# The features that are the same from either word's side, and need no context.
-THESAURUS = {"likeness", "topic", "negation", "wordnet synonym", "wordnet related", "wordnet antonym"}
+# The features that need no context, and do not favour a frequent word.
+THESAURUS = {"likeness", "topic", "neighbour", "negation", "wordnet synonym", "wordnet related", "wordnet antonym"}
 THESAURUS |= {"wordnet linked", "wordnet definition", "wordnet near", "wordnet gloss"}
 HEADER = """\
 -- The weights of `blend`, in the order of blend_features. scripts/fit_blend.py writes this file, from

@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 
 from ctxdb.parse.words import CONTENT
 
-SHARED_PENALTY, POS_PENALTY = 2e-4, 1e-3
+SHARED_PENALTY, POS_PENALTY = 5e-4, 4e-4
 
 
 class Ranked(NamedTuple):

@@ -9,9 +9,11 @@ from scipy import sparse
 
 from ctxdb.build.embeddings import Dense, Floats, unit_rows
 from ctxdb.build.job import Job
+from ctxdb.db.arrays import pack
 from ctxdb.lexicon import Lexicon
 
 DAMPING = 1e-4  # a word with this share of all tokens counts half; sql/ask/35_context.sql does the same
+TELLING = 0.1  # the least such weight of a word that can point to a sense
 _SPELLING = re.compile(r"[a-z]{3,}")
 
 
@@ -33,6 +35,14 @@ class Glosses:
                 self._weights[self._places[form]] = DAMPING / (DAMPING + count / job.values["tokens"])
 
     def vectors(self, synsets: NDArray[np.intp]) -> Floats:
+        return unit_rows(self._bags(synsets) @ (self._weights[:, None] * self._dense.topic))
+
+    def words(self, synsets: NDArray[np.intp]) -> list[bytes]:
+        """For each, an array of the ids of its words, without the commonest."""
+        bags = self._bags(synsets) @ sparse.diags_array((self._weights > TELLING).astype(np.float32))
+        return pack(self._dense.words[bags.indices], np.diff(bags.indptr), "int4")
+
+    def _bags(self, synsets: NDArray[np.intp]) -> sparse.csr_array:
         """For each, the words of its lemmas, gloss and examples."""
         rows, columns = [], []
         for row, synset in enumerate(map(self._wordnet.synset, synsets.tolist())):
@@ -40,8 +50,7 @@ class Glosses:
             found = [self._places[form] for form in _SPELLING.findall(text) if form in self._places]
             rows += [row] * len(found)
             columns += found
-        bags = ones(rows, columns, (len(synsets), len(self._weights)))
-        return unit_rows(bags @ (self._weights[:, None] * self._dense.topic))
+        return ones(rows, columns, (len(synsets), len(self._weights)))
 
     def mentions(self, synsets: NDArray[np.intp]) -> sparse.csr_array:
         """Synsets by entries: 1 where the gloss of one of these has the entry, in its own part of speech."""

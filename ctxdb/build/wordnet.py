@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ctxdb import lexicon
-from ctxdb.build.embeddings import Dense, unit_rows
+from ctxdb.build.embeddings import Dense, Floats, unit_rows
 from ctxdb.build.glosses import Glosses, ones
 from ctxdb.build.job import Job
 from ctxdb.db.arrays import pack, pack_rows
 from ctxdb.errors import DownloadError
 from ctxdb.notes import note
+from ctxdb.read.wrapping import english_words
 
 FILE = "build/60_wordnet"
 MOST_WORDS = 200_000
@@ -21,6 +22,8 @@ ENGLISH = 0.6  # WordNet has at least this share of an English corpus's content 
 # The kinds of link, by their number in the table, and how many of each a sense keeps.
 KINDS = {"synonym": 50, "related": 150, "near": 60, "gloss": 30, "glossed": 30, "antonym": 40}
 RELATED = ("hypernym", "hyponym", "similar_to", "also_see", "verb_group")
+STAND_INS = 20
+EVERYDAY = 400  # a count in the spelling dictionary; its rarest words have 50
 SENSES_AT_ONCE = 10_000
 
 
@@ -67,10 +70,8 @@ def link_wordnet(job: Job, dense: Dense) -> None:
         note(f"{error}\nBuilding without WordNet; `ctxdb build --full` tries again.")
         return
     words = job.store.binary(f"{FILE}.words", most=MOST_WORDS)
-    found = [
-        (entry, count) for word, pos, count, _ in words if (entry := wordnet.entry(word, pos)) is not None
-    ]
-    if sum(count for _, count in found) <= ENGLISH * sum(row[2] for row in words):
+    found = {entry: row for row in words if (entry := wordnet.entry(*row[:2])) is not None}
+    if sum(row[2] for row in found.values()) <= ENGLISH * sum(row[2] for row in words):
         return
     ids = {(word, pos): word_id for word, pos, _, word_id in words}
     irregular = [
@@ -84,8 +85,9 @@ def link_wordnet(job: Job, dense: Dense) -> None:
     )
 
     graph, glosses = _graph(), Glosses(job, wordnet, dense)
-    own = np.zeros(graph.members.shape[1], bool)
-    own[[entry for entry, _ in found]] = True
+    word_ids = np.zeros(graph.members.shape[1], np.int32)
+    word_ids[list(found)] = [row[3] for row in found.values()]
+    own = word_ids > 0
     senses = np.flatnonzero(own[wordnet.sense_entries])
     synsets = np.unique(wordnet.sense_synsets[senses])
     linked = np.unique(graph.members[np.union1d(synsets, graph.related[synsets].indices)].indices)
@@ -99,16 +101,7 @@ def link_wordnet(job: Job, dense: Dense) -> None:
         vectors[np.searchsorted(around, used)] + unit_rows(graph.related[used][:, around] @ vectors)
     )
 
-    starts = wordnet.entry_starts
-    columns: tuple[Any, ...] = (
-        entries.tolist(),
-        *zip(*map(wordnet.word_of, starts[entries].tolist()), strict=True),
-        np.diff(starts)[entries].tolist(),
-        np.add.reduceat(wordnet.sense_counts, starts[:-1])[entries].tolist(),
-        pack_rows(unit_rows(graph.members[used][:, entries].T @ vectors)),
-    )
-    types = ("int4", "text", "text", "int4", "int4", "bytea")
-    job.store.copy(f"{FILE}.copy_entries", types, zip(*columns, strict=True))
+    _copy_entries(job, entries, unit_rows(graph.members[used][:, entries].T @ vectors))
 
     kept = sparse.diags_array(np.isin(np.arange(len(own)), entries).astype(np.float32))
     members, mentions = graph.members @ kept, glosses.mentions(used) @ kept
@@ -125,6 +118,8 @@ def link_wordnet(job: Job, dense: Dense) -> None:
             "glossed": glossed[owners],
             "antonym": graph.antonym[synsets] @ members,
         }
+        in_corpus = sparse.diags_array(own.astype(np.float32))
+        standing = _strongest(((4 * links["synonym"] + links["related"]) @ in_corpus).tocsr(), STAND_INS)
         joined = sparse.hstack([_strongest(links[kind].tocsr(), most) for kind, most in KINDS.items()], "csr")
         (kinds, others), lengths = np.divmod(joined.indices, len(own)), np.diff(joined.indptr)
         columns = (
@@ -134,8 +129,25 @@ def link_wordnet(job: Job, dense: Dense) -> None:
             pack(others, lengths, "int4"),
             pack(kinds, lengths, "int2"),
             pack(joined.data, lengths, "float4"),
+            pack(word_ids[standing.indices], np.diff(standing.indptr), "int4"),
+            pack(np.sqrt(standing.data), np.diff(standing.indptr), "float4"),
+            glosses.words(synsets),
         )
-        job.store.copy(f"{FILE}.copy_senses", ("int4", "float4", *["bytea"] * 4), zip(*columns, strict=True))
+        job.store.copy(f"{FILE}.copy_senses", ("int4", "float4", *["bytea"] * 7), zip(*columns, strict=True))
+
+
+def _copy_entries(job: Job, entries: NDArray[np.intp], definitions: Floats) -> None:
+    wordnet, frequencies = lexicon.load(), english_words()
+    starts = wordnet.entry_starts
+    counts = np.add.reduceat(wordnet.sense_counts, starts[:-1])
+
+    def row(entry: int, definition: bytes) -> tuple[Any, ...]:
+        word, pos = wordnet.word_of(starts[entry])
+        everyday = counts[entry] > 0 or frequencies.get(word, 0) >= EVERYDAY
+        return entry, word, pos, int(starts[entry + 1] - starts[entry]), int(counts[entry]), bool(everyday), definition
+
+    types = ("int4", "text", "text", "int4", "int4", "bool", "bytea")
+    job.store.copy(f"{FILE}.copy_entries", types, map(row, entries.tolist(), pack_rows(definitions)))
 
 
 def _is_plain(wordnet: lexicon.Lexicon, entry: int) -> bool:

@@ -56,7 +56,7 @@ def run_words(corpus: Corpus, setup: Setup) -> Iterator[Score]:
 
 def run_uses(corpus: Corpus, setup: Setup) -> Iterator[Score]:
     """Two uses count as one sense above the threshold that is best on the dev part."""
-    pairs = read_wic(setup.data, splits=("dev", "test"))
+    pairs = read_wic(setup.data, splits=("dev", "test") if setup.wants_split("test") else ("dev",))
 
     def ask(own: Corpus, pair: UsePair) -> float:
         sentence, at = in_sentence(pair.first, pair.first_target)

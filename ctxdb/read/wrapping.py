@@ -1,7 +1,7 @@
 """Which line breaks only wrap a paragraph, and which end an item."""
 
 import re
-from collections.abc import Container
+from collections.abc import Mapping
 from functools import cache
 from itertools import pairwise
 
@@ -65,7 +65,8 @@ def _hyphen(line: str, after: str) -> str:
 
 
 @cache
-def english_words() -> Container[str]:
+def english_words() -> Mapping[str, int]:
+    """Each with its frequency."""
     from spellchecker import SpellChecker
 
     return SpellChecker(language="en").word_frequency.dictionary

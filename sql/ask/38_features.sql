@@ -16,6 +16,9 @@ FROM (SELECT ARRAY[
     ['sharpened', 'the same with squared similarities, so that near neighbours count for more'],
     ['fit', 'ln(seen / expected) of the candidate with the context words themselves'],
     ['commoner', 'how much more often than the target it has those words, as a logarithm'],
+    ['uses', 'ln(1 + its uses with those words or their near neighbours, up to 20)'],
+    ['near fit', 'ln(seen / expected) of the candidate with the components, by their sharpened weights'],
+    ['frame', 'how often it stands in these relations at all, against the target, as a logarithm'],
     ['left', 'ln(seen / expected) of the candidate after the token to the left'],
     ['right', 'ln(seen / expected) of the candidate before the token to the right'],
     ['sentence', 'cosine of its topic vector with the context''s'],
@@ -29,6 +32,7 @@ FROM (SELECT ARRAY[
     ['wordnet count', 'ln(1 + WordNet''s own count of the candidate)'],
     ['wordnet definition', 'cosine of the topic vectors of their glosses'],
     ['wordnet sense', 'how much that cosine gains when the target''s senses are weighted by the context'],
-    ['wordnet sentence', 'cosine of the candidate''s glosses with the context']
+    ['wordnet sentence', 'cosine of the candidate''s glosses with the context'],
+    ['wordnet mention', 'root of the chance of the candidate''s senses whose gloss or examples have a context word']
 ]) f (list), generate_subscripts(list, 1) AS p (position);
 COMMENT ON VIEW blend_features IS 'The evidence that method `blend` weighs.';

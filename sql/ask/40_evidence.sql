@@ -1,5 +1,11 @@
 -- The evidence that `blend` weighs: for each candidate, the features that the view blend_features describes.
 
+-- n(word, relation, ·)
+CREATE OR REPLACE FUNCTION marginal(word integer, relation integer)
+RETURNS TABLE (total bigint) LANGUAGE sql STABLE AS $$
+    SELECT v.total FROM built_vectors v WHERE (v.word_id, v.relation_id, v.space) = (word, relation, 'syntax') OFFSET 0
+$$;
+
 -- Words that fill the slots of the contextualised vector, and are at all like the target.
 CREATE OR REPLACE FUNCTION slot_fillers(target integer, relations integer[], contexts integer[], weights real[])
 RETURNS TABLE (word_id integer) LANGUAGE sql STABLE AS $$
@@ -39,7 +45,7 @@ SET enable_seqscan = off SET enable_bitmapscan = off SET enable_mergejoin = off 
 #variable_conflict use_column
 DECLARE
     t record; around record; pairs record; links record;
-    topic_here real[]; sense_here real[]; letter text;
+    topic_here real[]; sense_here real[]; letter text; borrowed integer[];
     tokens float8 := (SELECT greatest(s.similarity_tokens, 1) FROM built_state s);
     conj integer := (SELECT r.id FROM built_relations r WHERE r.name = 'conj');
 BEGIN
@@ -59,8 +65,8 @@ BEGIN
     WHERE w.id = target;
 
     -- The tokens to the left and right, with their shares of all tokens; a sixth are punctuation or an edge.
-    SELECT context_topic(array_agg(c.word_id) FILTER (WHERE c.word_id <> target),
-                         array_agg(c.place) FILTER (WHERE c.word_id <> target)) AS topic,
+    SELECT array_agg(c.word_id) FILTER (WHERE c.word_id <> target) AS all_words,
+           array_agg(c.place) FILTER (WHERE c.word_id <> target) AS places, count(c.place) > 0 AS has_sentence,
            count(*) FILTER (WHERE c.place <> 0 AND w.pos IN ('n', 'v', 'a', 'r') AND w.count >= 20) > 1 AS has_topic,
            array_agg(c.relation_id) FILTER (WHERE c.relation_id <> 0 AND w.pos <> 'f') AS relations,
            array_agg(c.word_id) FILTER (WHERE c.relation_id <> 0 AND w.pos <> 'f') AS words,
@@ -70,10 +76,11 @@ BEGIN
            max(coalesce(w.count / tokens, 1 / 6.0)) FILTER (WHERE c.place = 1) AS right_share
     INTO around
     FROM read_context(context) c LEFT JOIN LATERAL (SELECT * FROM built_words w WHERE w.id = c.word_id OFFSET 0) w ON true;
-    topic_here := around.topic;
+    borrowed := CASE WHEN NOT around.has_sentence THEN words_around(target, around.relations, around.words) END;
+    topic_here := context_topic(around.all_words || borrowed, around.places || array_fill(99, ARRAY[coalesce(cardinality(borrowed), 0)]));
     letter := coalesce(candidate_pos, t.pos);
 
-    WITH senses AS MATERIALIZED (SELECT * FROM likely_senses(t.entry, topic_here, t.topic)),
+    WITH senses AS MATERIALIZED (SELECT * FROM likely_senses(target, t.entry, topic_here, around.relations, around.words)),
     linked AS (
         SELECT l.other,
                sum(l.strength) FILTER (WHERE l.kind = 0) AS synonym, sum(l.strength) FILTER (WHERE l.kind = 1) AS related,
@@ -86,20 +93,24 @@ BEGIN
     SELECT array_agg(l.other) AS entries, array_agg(coalesce(l.synonym, 0)) AS synonym,
            array_agg(coalesce(l.related, 0)) AS related, array_agg(coalesce(l.near, 0)) AS near,
            array_agg(coalesce(l.gloss, 0)) AS gloss, array_agg(coalesce(l.antonym, 0)) AS antonym,
+           EXISTS (SELECT FROM built_senses m WHERE m.entry_id = t.entry AND m.mentioned && around.words) AS mentioned,
            (SELECT unit_sum(array_agg(s.definition), array_agg(s.chance)) FROM senses s
-            WHERE s.chance > 0.01 AND topic_here IS NOT NULL) AS sense
+            WHERE s.chance > 0.01 AND cardinality(context) > 0) AS sense
     INTO links FROM linked l;
     sense_here := coalesce(links.sense, t.definition);
 
     RETURN QUERY
     WITH slots AS MATERIALIZED (
-        SELECT p.relation, p.other, s.*, m.share,
-               coalesce((SELECT value_at(p.other, v.contexts, v.counts) FROM triples_of(target, p.relation) v), 0) AS seen
-        FROM unnest(around.relations, around.words) p (relation, other),
-             strongest_components(target, p.relation, p.other) s,
-             LATERAL (SELECT (SELECT v.total FROM built_vectors v
-                              WHERE (v.word_id, v.relation_id, v.space) = (p.other, -p.relation, 'syntax'))
-                             / (SELECT r.total::float8 FROM built_totals r WHERE r.relation_id = abs(p.relation)) AS share) m
+        -- `share` and `near_share` are how often any word has the context word, and the components, in the relation.
+        SELECT p.relation, p.other, s.*, coalesce(value_at(p.other, own.contexts, own.counts), 0) AS seen,
+               (coalesce(own.total, 0) + 0.5) / (t.count + 5)::float8 AS rate,
+               (SELECT total FROM marginal(p.other, -p.relation)) / r.total AS share,
+               (SELECT sum(c.weight * m.total) FROM unnest(s.contexts, s.sharpened) c (id, weight), marginal(c.id, -p.relation) m)
+               / r.total AS near_share
+        FROM unnest(around.relations, around.words) p (relation, other)
+        CROSS JOIN strongest_components(target, p.relation, p.other) s
+        LEFT JOIN triples_of(target, p.relation) own ON true,
+        LATERAL (SELECT total::float8 FROM built_totals WHERE relation_id = abs(p.relation) OFFSET 0) r
     ), proposed AS (
         SELECT w.word, true AS from_corpus
         FROM (SELECT unnest(h.neighbours[:breadth]) FROM built_thesaurus h WHERE h.word_id = target
@@ -121,10 +132,10 @@ BEGIN
         (SELECT e.word, false
          FROM (SELECT * FROM unnest(links.entries, links.synonym, links.related, links.gloss) l (entry, synonym, related, gloss)
                WHERE l.synonym + l.related > 0 ORDER BY 4 * l.synonym + l.related DESC, l.entry LIMIT 5 * breadth) l,
-              LATERAL (SELECT e.word, e.count,
+              LATERAL (SELECT e.word, e.count, e.everyday,
                               coalesce((SELECT w.count FROM built_words w WHERE w.word = e.word AND w.pos = t.pos), 0) AS uses
                        FROM built_entries e WHERE e.id = l.entry AND length(e.word) > 1 OFFSET 0) e
-         WHERE e.count > 0 OR e.uses > tokens / 1e7  -- WordNet has many words that nobody uses
+         WHERE e.everyday OR e.uses > tokens / 4e6  -- WordNet has many words that nobody uses
          ORDER BY sqrt(4 * l.synonym + l.related + l.gloss) * sqrt(sqrt(1 + e.uses + e.count)) DESC, e.word
          LIMIT breadth)
     ), pool AS (
@@ -138,7 +149,7 @@ BEGIN
            CASE WHEN EXISTS (TABLE slots) THEN coalesce(s.uses, 0) ELSE coalesce(w.count, 0) END,
            e.id IS NOT NULL AND t.entry IS NOT NULL, l.synonym + l.related > 0,
            l.antonym > l.synonym + l.related OR negates(c.word, t.word),
-           c.from_corpus, around.has_topic OR bool_or(s.uses > 0) OVER () IS TRUE,
+           c.from_corpus, around.has_topic OR links.mentioned OR coalesce(sum(s.uses) OVER (), 0) > 1,
            ARRAY[
                coalesce(d.likeness, n.cosine),
                coalesce(d.topic, n.cosine),
@@ -153,6 +164,9 @@ BEGIN
                ln(1 + coalesce(s.sharpened, 0)),
                coalesce(s.fit, 0),
                coalesce(s.commoner, 0),
+               ln(1 + least(coalesce(s.uses, 0), 20)),
+               coalesce(s.near_fit, 0),
+               coalesce(s.frame, 0),
                (SELECT * FROM adjacency(w.id, -1, around.left_word, around.left_share * w.count)),
                (SELECT * FROM adjacency(w.id, 1, around.right_word, around.right_share * w.count)),
                coalesce(d.sentence, 0),
@@ -162,7 +176,9 @@ BEGIN
                ln(1 + coalesce(e.count, 0)),
                coalesce(g.definition, 0),
                coalesce(g.sense - g.definition, 0),
-               coalesce(g.sentence, 0)
+               coalesce(g.sentence, 0),
+               coalesce((SELECT sqrt(sum(m.prior)) FROM built_senses m
+                         WHERE around.words IS NOT NULL AND m.entry_id = e.id AND m.mentioned && around.words), 0)
            ]::real[]
     FROM pool c
     LEFT JOIN LATERAL (SELECT w.id, w.count FROM built_words w WHERE w.word = c.word AND w.pos = letter OFFSET 0) w ON true
@@ -185,12 +201,15 @@ BEGIN
         SELECT sum(p.product) / sqrt(count(*)) AS product, sum(p.sharpened) / sqrt(count(*)) AS sharpened,
                sum(v.seen + p.uses)::bigint AS uses,
                avg(greatest(ln((v.seen + 2) / (s.seen + 2)::float8), 0)) AS commoner,
+               sum(ln((coalesce(p.seen, 0) + 0.2) / (coalesce(v.total * s.near_share, 0) + 0.2))) / sqrt(count(*)) AS near_fit,
+               sum(ln(least((coalesce(v.total, 0) / s.rate + 6) / (coalesce(w.count, 0) + 20), 2))) AS frame,
                sum(ln((v.seen + 0.3) / (coalesce(v.total * s.share, 0) + 0.3))) / sqrt(count(*)) AS fit
         FROM slots s,
              LATERAL (SELECT v.*, coalesce(value_at(s.other, v.contexts, v.counts), 0) AS seen
                       FROM (SELECT) one LEFT JOIN triples_of(w.id, s.relation) v ON true OFFSET 0) v,
              LATERAL (SELECT sum(x.weight * greatest(v.pmis[x.place], 0)) AS product,
                              sum(x.sharpened * greatest(v.pmis[x.place], 0)) AS sharpened,
+                             sum(x.sharpened * v.counts[x.place]) AS seen,
                              coalesce(sum(v.counts[x.place]) FILTER (WHERE x.close AND x.context <> s.other), 0) AS uses
                       FROM (SELECT unnest(s.contexts) AS context, width_bucket(unnest(s.contexts), v.contexts) AS place,
                                    unnest(s.weights) AS weight, unnest(s.sharpened) AS sharpened, unnest(s.close) AS close

@@ -47,7 +47,7 @@ BEGIN
          LATERAL (SELECT vouched(t.count, e.count, e.uses, e.features[1]) AS vouched) v;
 END $$;
 
--- The thesaurus weighs only the features that are the same from either word's side.
+-- The thesaurus is the same evidence without a context, under weights of its own.
 CREATE OR REPLACE FUNCTION thesaurus(word text, pos text DEFAULT NULL, top integer DEFAULT 10, wordnet boolean DEFAULT true)
 RETURNS TABLE (word text, pos text, similarity float8, count bigint, source text)
 LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$

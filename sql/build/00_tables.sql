@@ -73,10 +73,10 @@ CREATE TABLE next_adjacent (
 ALTER TABLE next_adjacent ALTER others SET STORAGE EXTERNAL, ALTER counts SET STORAGE EXTERNAL;
 
 -- WordNet's entries for the corpus's words and for the words linked to them. `count` is WordNet's
--- own, and `definition` a topic vector of the entry's glosses.
+-- own; an `everyday` word is known outside WordNet too; `definition` is a topic vector of its glosses.
 CREATE TABLE next_entries (
     id integer NOT NULL, word text COLLATE "C" NOT NULL, pos text COLLATE "C" NOT NULL,
-    senses integer NOT NULL, count integer NOT NULL, definition real[] NOT NULL
+    senses integer NOT NULL, count integer NOT NULL, everyday boolean NOT NULL, definition real[] NOT NULL
 );
 ALTER TABLE next_entries ALTER definition SET STORAGE PLAIN;
 
@@ -84,7 +84,9 @@ ALTER TABLE next_entries ALTER definition SET STORAGE PLAIN;
 -- the chance that the other entry is used in the linked sense.
 CREATE TABLE next_senses (
     entry_id integer NOT NULL, prior real NOT NULL, definition real[] NOT NULL,
-    others integer[] NOT NULL, kinds smallint[] NOT NULL, strengths real[] NOT NULL
+    others integer[] NOT NULL, kinds smallint[] NOT NULL, strengths real[] NOT NULL,
+    words integer[] NOT NULL, shares real[] NOT NULL,  -- the corpus's words that could stand for it
+    mentioned integer[] NOT NULL  -- those in its gloss and examples, the commonest aside
 );
 ALTER TABLE next_senses ALTER definition SET STORAGE PLAIN,
     ALTER others SET STORAGE EXTERNAL, ALTER kinds SET STORAGE EXTERNAL, ALTER strengths SET STORAGE EXTERNAL;

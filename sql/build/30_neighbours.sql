@@ -21,11 +21,13 @@ ANALYZE scratch_units, scratch_dimensions;
 
 -- name: cosines
 -- A rare word's far neighbours are noise: it keeps as many as it has uses, and at least 200.
+-- Rare words come first, because the server's hash table never shrinks between one word and the next.
 INSERT INTO next_neighbours
 SELECT %(space)s, u.word_id, n.neighbours, n.similarities
-FROM (SELECT word_id, array_agg(dimension) AS dimensions, array_agg(value) AS "values"
-      FROM scratch_units WHERE mod(word_id, %(shards)s) = %(shard)s GROUP BY word_id ORDER BY word_id) u
-JOIN next_words w ON w.id = u.word_id,
+FROM (SELECT *, (SELECT count FROM next_words WHERE id = word_id) AS count
+      FROM (SELECT word_id, array_agg(dimension) AS dimensions, array_agg(value) AS "values"
+            FROM scratch_units WHERE mod(word_id, %(shards)s) = %(shard)s GROUP BY word_id) u
+      ORDER BY cardinality(dimensions) OFFSET 0) u,
 LATERAL (
     SELECT array_agg(neighbour ORDER BY neighbour) AS neighbours,
            array_agg(least(similarity, 1) ORDER BY neighbour) AS similarities
@@ -34,9 +36,8 @@ LATERAL (
                 FROM unnest(u.dimensions, u."values") c (dimension, value),
                      LATERAL (SELECT * FROM scratch_dimensions d WHERE d.dimension = c.dimension OFFSET 0) d) products
           GROUP BY neighbour HAVING neighbour <> u.word_id
-          ORDER BY similarity DESC
-          FETCH FIRST (CASE WHEN %(neighbours)s = 0 THEN 2147483647
-                            ELSE least(%(neighbours)s, greatest(w.count, 200)) END) ROWS WITH TIES) nearest
+          ORDER BY similarity DESC, neighbour
+          LIMIT CASE WHEN %(neighbours)s > 0 THEN least(%(neighbours)s, greatest(u.count, 200)) END) nearest
 ) n
 WHERE n.neighbours IS NOT NULL;
 

@@ -174,19 +174,6 @@ WHERE s.id = ANY (%(sentences)s::bigint[]);
 -- name: linked
 -- A few of the best-shaped sentences in which a word has this link, or any if there is none; no more is read.
 SELECT t.text, b.grade, b.words
-FROM (SELECT * FROM built_exemplars WHERE word_id = %(word)s ORDER BY grade, first_sentence OFFSET 0) e
-LEFT JOIN LATERAL (SELECT sentence_ids[:] AS ids FROM built_exemplars o
-                   WHERE (o.word_id, o.grade, o.first_sentence) = (%(other)s::integer, e.grade, e.first_sentence) OFFSET 0) o ON true,
-LATERAL (SELECT id FROM (SELECT unnest(e.sentence_ids) AS id) i
-         WHERE %(other)s::integer IS NULL OR ids[width_bucket(id, ids)] = id OFFSET 0) i,
-LATERAL (SELECT * FROM built_sentences b
-         WHERE b.id = i.id AND (%(other)s::integer IS NULL OR EXISTS (
-             SELECT FROM unnest(words, heads, relations) t (word, head, relation)
-             WHERE (word, words[head], relation) IN ((%(other)s, %(word)s, %(relation)s::integer),
-                                                     (%(word)s, %(other)s, -%(relation)s::integer))))
-         OFFSET 0) b,
-LATERAL (SELECT text FROM stored_sentences t WHERE t.id = b.id OFFSET 0) t
-WHERE %(other)s::integer IS NULL OR EXISTS (
-    SELECT FROM built_vectors
-    WHERE (word_id, relation_id, space) = (%(word)s, %(relation)s::integer, 'syntax') AND %(other)s = ANY (contexts))
+FROM linked_sentences(%(word)s, %(relation)s::integer, %(other)s::integer, NULL) b,
+     LATERAL (SELECT text FROM stored_sentences t WHERE t.id = b.id OFFSET 0) t
 LIMIT %(top)s;

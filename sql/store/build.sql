@@ -73,6 +73,9 @@ VACUUM (ANALYZE, PROCESS_TOAST false) {table};
 -- Shorter than the deadlock timeout, so that the switch gives way and no reader fails.
 SET LOCAL lock_timeout = '300ms';
 
+-- name: lock
+LOCK TABLE {tables};
+
 -- name: rename
 ALTER TABLE {table} RENAME TO {name};
 
