@@ -10,6 +10,7 @@ from ctxdb.errors import (
     NotFoundError,
     UsageError,
 )
+from ctxdb.meaning.vectors import Vector
 from ctxdb.rows import Rows
 
 __all__ = [
@@ -22,5 +23,6 @@ __all__ = [
     "NotFoundError",
     "Rows",
     "UsageError",
+    "Vector",
     "connect",
 ]

@@ -18,11 +18,11 @@ from spacy.tokens import Doc, Token
 from ctxdb.db.state import asking
 from ctxdb.db.store import Store
 from ctxdb.errors import UsageError
-from ctxdb.meaning.disambiguation import disambiguate_passage
 from ctxdb.meaning.paraphrases import Paraphrase, checked_method, paraphrases_of
 from ctxdb.meaning.passage import Passage
 from ctxdb.meaning.target import Target
 from ctxdb.meaning.words import check_top, readings
+from ctxdb.meaning.wsd.disambiguation import disambiguate_passage
 from ctxdb.notes import collect_notes
 from ctxdb.output import to_json
 from ctxdb.parse.stock import from_docs

@@ -10,21 +10,12 @@ from ctxdb.db.store import Store
 from ctxdb.evaluate.task import Score, Setup
 from ctxdb.export import run as exporting
 from ctxdb.manage import demo, growth, removal, status, user_sql
-from ctxdb.meaning import (
-    compositionality,
-    disambiguation,
-    examples,
-    expansion,
-    keywords,
-    paraphrases,
-    phrases,
-    senses,
-    sketch,
-    thesaurus,
-    vectors,
-    words,
-)
+from ctxdb.meaning import paraphrases, thesaurus, vectors, words
 from ctxdb.meaning.context import listed
+from ctxdb.meaning.exemplars import compositionality, phrases, senses
+from ctxdb.meaning.lexicography import examples, keywords, sketch
+from ctxdb.meaning.searching import expansion
+from ctxdb.meaning.wsd import disambiguation
 from ctxdb.rows import Rows
 
 File = str | PathLike[str]

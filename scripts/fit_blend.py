@@ -35,7 +35,15 @@ TASKS = {
     "thesaurus": {"thesaurus": 1.0, "pairs": 0.5},
 }
 # The features that need no context, and do not favour a frequent word.
-THESAURUS = {"likeness", "topic", "neighbour", "negation", "wordnet synonym", "wordnet related", "wordnet antonym"}
+THESAURUS = {
+    "likeness",
+    "topic",
+    "neighbour",
+    "negation",
+    "wordnet synonym",
+    "wordnet related",
+    "wordnet antonym",
+}
 THESAURUS |= {"wordnet linked", "wordnet definition", "wordnet near", "wordnet gloss"}
 HEADER = """\
 -- The weights of `blend`, in the order of blend_features. scripts/fit_blend.py writes this file, from

@@ -43,7 +43,7 @@ def test_commands_run(page, run):
 @pages_with("sql")
 def test_queries_give_rows(page, news):
     for query in blocks(page, "sql"):
-        assert news.sql(query) or page.name == "corpora.md", query
+        assert news.sql(query), query
 
 
 @pages_with("python")

@@ -144,7 +144,15 @@ def _copy_entries(job: Job, entries: NDArray[np.intp], definitions: Floats) -> N
     def row(entry: int, definition: bytes) -> tuple[Any, ...]:
         word, pos = wordnet.word_of(starts[entry])
         everyday = counts[entry] > 0 or frequencies.get(word, 0) >= EVERYDAY
-        return entry, word, pos, int(starts[entry + 1] - starts[entry]), int(counts[entry]), bool(everyday), definition
+        return (
+            entry,
+            word,
+            pos,
+            int(starts[entry + 1] - starts[entry]),
+            int(counts[entry]),
+            bool(everyday),
+            definition,
+        )
 
     types = ("int4", "text", "text", "int4", "int4", "bool", "bytea")
     job.store.copy(f"{FILE}.copy_entries", types, map(row, entries.tolist(), pack_rows(definitions)))

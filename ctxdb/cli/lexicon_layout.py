@@ -8,11 +8,11 @@ from typing import Any
 from rich.cells import cell_len, set_cell_size
 
 from ctxdb.cli.table import GAP, one_line, padded, print_table, styled, terminal_width
-from ctxdb.meaning.examples import Example
-from ctxdb.meaning.headings import is_minor
-from ctxdb.meaning.keywords import Keyword
-from ctxdb.meaning.sketch import Contrast
-from ctxdb.meaning.verbs import PATTERN, PHRASAL
+from ctxdb.meaning.lexicography.examples import Example
+from ctxdb.meaning.lexicography.headings import is_minor
+from ctxdb.meaning.lexicography.keywords import Keyword
+from ctxdb.meaning.lexicography.sketch import Contrast
+from ctxdb.meaning.lexicography.verbs import PATTERN, PHRASAL
 from ctxdb.rows import Rows
 
 WIDTH = 120  # where there is no terminal to ask

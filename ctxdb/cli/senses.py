@@ -8,7 +8,7 @@ from typer import Argument, Option
 from ctxdb.cli.command import command
 from ctxdb.cli.options import At, Other, Pos, Seed, Sentence, Top, Word
 from ctxdb.cli.table import one_line, styled, terminal_width
-from ctxdb.meaning.senses import Sense
+from ctxdb.meaning.exemplars.senses import Sense
 from ctxdb.rows import Rows
 
 Phrase = Annotated[str, Argument(metavar="PHRASE", help="Two words in quotes, in any inflection.")]

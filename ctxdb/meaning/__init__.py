@@ -1,1 +1,1 @@
-"""One module for each question that a corpus answers."""
+"""The questions that a corpus answers, and what they share: words, contexts and passages."""

@@ -9,7 +9,7 @@ from ctxdb.db.state import build_command, built, question
 from ctxdb.db.store import Store
 from ctxdb.errors import NotBuiltError, UsageError
 from ctxdb.meaning.context import ContextOptions, pairs
-from ctxdb.meaning.good_examples import best_example
+from ctxdb.meaning.lexicography.good_examples import best_example
 from ctxdb.meaning.target import Target, find_target
 from ctxdb.meaning.words import check_choice, check_top, readings, spelling_of, too_little
 from ctxdb.notes import note

@@ -3,7 +3,7 @@
 from ctxdb.corpus import connect
 from ctxdb.db.state import asking
 from ctxdb.errors import UsageError
-from ctxdb.meaning.matches import find_like
+from ctxdb.meaning.lexicography.matches import find_like
 from ctxdb.meaning.passage import Passage, read_passage
 from ctxdb.meaning.words import find_word, readings
 from ctxdb.notes import collect_notes

@@ -13,7 +13,7 @@ from starlette.datastructures import QueryParams
 
 from ctxdb.corpus import Corpus
 from ctxdb.errors import CtxdbError, UsageError
-from ctxdb.meaning.headings import is_minor
+from ctxdb.meaning.lexicography.headings import is_minor
 from ctxdb.notes import collect_notes
 from ctxdb.output import harmless
 from ctxdb.parse.words import POS_NAMES

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from ctxdb.db.state import question
 from ctxdb.db.store import Store
 from ctxdb.meaning.embeddings import vectors
-from ctxdb.meaning.senses import Sense
-from ctxdb.meaning.uses import unit
+from ctxdb.meaning.exemplars.senses import Sense
+from ctxdb.meaning.exemplars.uses import unit
 from ctxdb.meaning.words import Known
 
 SIZE = np.array([440.0, 380.0])

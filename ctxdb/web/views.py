@@ -15,8 +15,8 @@ from ctxdb.corpus import Corpus
 from ctxdb.db.files import statement
 from ctxdb.errors import CtxdbError, UsageError
 from ctxdb.meaning.context import ContextOptions
+from ctxdb.meaning.lexicography.sketch import Collocate, Contrast
 from ctxdb.meaning.paraphrases import Explained, Paraphrase
-from ctxdb.meaning.sketch import Collocate, Contrast
 from ctxdb.notes import collect_notes
 from ctxdb.output import write_delimited
 from ctxdb.rows import Rows, as_dict

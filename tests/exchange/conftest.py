@@ -1,6 +1,6 @@
 import pytest
 
-from tests.lexicon.conftest import made, small  # noqa: F401
+from tests.lexicography.conftest import made, small  # noqa: F401
 
 
 @pytest.fixture

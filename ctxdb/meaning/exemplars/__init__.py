@@ -1,0 +1,1 @@
+"""What is made of a word's sentences: induced senses, prototypes and phrases."""

@@ -1,0 +1,1 @@
+"""Word sketches, concordances and keywords."""

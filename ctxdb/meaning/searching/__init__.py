@@ -1,0 +1,1 @@
+"""Expanding a keyword query."""

@@ -1,0 +1,120 @@
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ctxdb.errors import NotFoundError, UsageError
+from ctxdb.meaning.lexicography import keyness
+from ctxdb.meaning.lexicography.headings import phrase_of
+from ctxdb.meaning.lexicography.parts import Part
+from ctxdb.notes import collect_notes
+from tests.lexicography.conftest import clause
+
+BIOLOGY = [clause("Cell", "make", "make", "protein")] * 12 + [clause("Author", "make", "make", "point")] * 8
+PRISON = [clause("Guard", "lock", "lock", "cell")] * 15 + [clause("Author", "make", "make", "point")] * 15
+PART = "file=biology.conllu"
+
+
+@pytest.fixture(scope="module")
+def both(made):
+    return made(biology=BIOLOGY, prison=PRISON)
+
+
+@pytest.fixture(scope="module")
+def prison(made):
+    return made(prison=PRISON)
+
+
+def counts(rows):
+    return [(row.phrase, row.count, row.other_count) for row in rows]
+
+
+def test_figures_worked_out_on_paper(both):
+    rows = both.keywords(where=PART)
+    assert counts(rows[:1]) == [("protein", 12, 0)]
+    assert sorted(counts(rows[1:])) == [("cell make", 12, 0), ("make protein", 12, 0)]
+    # 12 of the part's 60 words, and none of the other 90.
+    assert rows[0].per_million == 200_000
+    assert rows[0].keyness == pytest.approx((200_000 + 20) / 20)
+    assert rows[0].log_likelihood == pytest.approx(2 * 12 * math.log(150 / 60))
+
+
+@pytest.mark.parametrize("word", [None, "cell"])
+def test_the_rest_another_part_and_another_corpus_agree(both, prison, word):
+    expected = [(row.phrase, row.keyness) for row in both.keywords(word, where=PART)]
+    for options in ({"against_where": "file=prison.conllu"}, {"against": prison.name}):
+        assert [(row.phrase, row.keyness) for row in both.keywords(word, where=PART, **options)] == expected
+
+
+def test_a_whole_corpus_against_a_part_of_another(both, prison):
+    rows = prison.keywords(against=both.name, against_where=PART, kind="word")
+    assert counts(rows) == [("guard", 15, 0), ("lock", 15, 0)]
+    assert counts(prison.keywords(against=both.name, against_where=PART, kind="word", pos="v")) == [
+        ("lock", 15, 0)
+    ]
+
+
+def test_the_company_of_a_word_on_both_sides(both):
+    rows = both.keywords("cells", where=PART)
+    assert counts(rows) == [("cell make", 12, 0), ("lock cell", 0, 15)]
+    assert [row.typical_of for row in rows] == [PART, "the rest"]
+
+
+def test_one_documents_habit_is_no_keyword(made):
+    spread = {f"a{n}": [clause("Cell", "make", "make", "protein")] * (n + 1) for n in range(5)}
+    corpus = made(**spread, a9=[clause("Hobbit", "make", "make", "ring")] * 15, prison=PRISON)
+    words = [row.word for row in corpus.keywords(where="file<b", kind="word", pos="n")]
+    assert words == ["protein"]
+
+
+def test_little_text_gets_a_note(small):
+    with collect_notes() as notes:
+        assert small.keywords(where="file=money.conllu")[0].word == "fee"
+    assert "too little text" in notes[0]
+
+
+def test_a_large_part_is_sampled_with_a_note(both, monkeypatch):
+    monkeypatch.setattr(keyness, "MOST_SENTENCES", 15)
+    with collect_notes() as notes:
+        best = both.keywords(where=PART)[0]
+    assert best.word == "protein"
+    assert best.per_million == pytest.approx(200_000, rel=0.15)
+    assert "a sample: 15 of its 20 sentences" in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        ({}, UsageError, "Say what to compare"),
+        ({"against": "absent"}, NotFoundError, "no corpus 'absent'"),
+        ({"where": "file!=none"}, NotFoundError, "no words in the rest"),
+        ({"where": PART, "word": "guard"}, NotFoundError, "no use of the noun 'guard'"),
+        ({"where": PART, "smoothing": 0}, UsageError, "--smoothing"),
+        ({"where": PART, "kind": "name"}, UsageError, "--kind"),
+    ],
+)
+def test_mistakes_are_explained(both, options, error, message):
+    with pytest.raises(error, match=message):
+        both.keywords(**options)
+
+
+@given(st.sets(st.integers(1, 60)), st.integers(1, 70))
+def test_a_part_its_sample_and_its_rest(ids, most):
+    part = Part([(each, each + 1) for each in sorted(ids)], 60)
+    sample = part.sample(most)
+    assert len(set(sample)) == min(most, len(ids))
+    assert set(sample) <= ids
+    assert set(part.rest.sample(60)) == set(range(1, 61)) - ids
+
+
+def test_phrases_read_as_english():
+    assert phrase_of("rain", "mod", "heavy") == phrase_of("heavy", "mod_of", "rain") == "heavy rain"
+    assert phrase_of("door", "pp_of", "cell") == phrase_of("cell", "pp_obj_of", "door") == "door of cell"
+
+
+def test_layout(both, run):
+    lines = run("keywords", "cell", "--where", PART, "--corpus", both.name).out.splitlines()
+    assert lines[0] == f"Collocations typical of {PART}"
+    assert lines[2].split()[:5] == ["cell", "make", "subj_of", "12", "0"]
+    assert "Collocations typical of the rest" in lines
