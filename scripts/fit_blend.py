@@ -25,7 +25,7 @@ from ctxdb.meaning.target import find_target
 from ctxdb.parse.words import CONTENT
 
 LS07_WEIGHT = 6  # its words have many senses, and CoInCo has eighteen times its instances
-OPEN_SAMPLE, LINKS_SAMPLE, SMALL_SAMPLE = 1200, 700, 700
+OPEN_SAMPLE, LINKS_SAMPLE, SMALL_SAMPLE = 1000, 600, 500
 # How much each kind of list counts for each task. A list has the pooled candidates; or is open; or is open
 # and has only the syntactic links for context; or has no context, and either the thesaurus's proposals or
 # (pairs) the word's substitutes among random words.

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import typer
 
+import ctxdb.component  # noqa: F401  (what its entry point does once ctxdb is installed)
 from ctxdb.cli import app
 
 ROOT = Path(__file__).parents[1]

@@ -1,6 +1,5 @@
 """From what a user types to a word of the corpus."""
 
-import difflib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -81,10 +80,13 @@ def find_word(store: Store, typed: str, pos: str | None = None, *, relations: Se
 
 
 def unknown_word(store: Store, typed: str) -> str:
+    from rapidfuzz import distance, process
+
     spelling = spelling_of(typed)[:100]
-    nearest = difflib.get_close_matches(
-        spelling, store.column("queries/words.alike", spelling=spelling), 4, 0.7
-    )
+    words = store.column("queries/words.alike", spelling=spelling)  # commonest first, which settles ties
+    edits = 1 + (len(spelling) > 4)
+    found = process.extract(spelling, words, scorer=distance.OSA.distance, score_cutoff=edits, limit=4)
+    nearest = [word for word, _, _ in found]
     advice = f" The nearest spellings are {', '.join(nearest)}." if nearest else ""
     return f"{typed[:100]!r} does not occur in corpus {store.name!r}.{advice}"
 

@@ -64,18 +64,20 @@ $$;
 
 -- An entry's WordNet senses, each weighted by its prior, by how near its gloss is to the context, by how
 -- well the words that could stand for it go with the context words (their mean positive PMI), and by
--- whether its gloss or examples have one of those:
---     p(sense | context) ∝ prior^0.7 · exp(12 · cos(sense, context) + 1.5 · fit + 4 · mentioned)
+-- whether its gloss or examples have one of those. A pair that the corpus knows well, such as "power
+-- plant", needs no such hint, which can mislead ("lacking the power of locomotion").
+--     p(sense | context) ∝ prior^0.7 · exp(12 · cos(sense, context) + 1.5 · fit + 3 · mentioned)
 CREATE OR REPLACE FUNCTION likely_senses(target integer, entry integer, topic real[], relations integer[], linked integer[])
-RETURNS TABLE (chance float8, definition real[], others integer[], kinds smallint[], strengths real[])
+RETURNS TABLE (chance float8, prior real, definition real[], others integer[], kinds smallint[], strengths real[])
 LANGUAGE sql STABLE AS $$
     WITH slots AS MATERIALIZED (
-        SELECT v.contexts, v.pmis FROM unnest(relations, linked) p (relation, other), triples_of(p.other, -p.relation) v
+        SELECT v.contexts, v.pmis, p.other, coalesce(value_at(target, v.contexts, v.counts), 0) AS seen
+        FROM unnest(relations, linked) p (relation, other), triples_of(p.other, -p.relation) v
     )
-    SELECT s.weight / sum(s.weight) OVER (), s.definition, s.others, s.kinds, s.strengths
+    SELECT s.weight / sum(s.weight) OVER (), s.prior, s.definition, s.others, s.kinds, s.strengths
     FROM (SELECT s.*, CASE WHEN topic IS NULL AND linked IS NULL THEN prior
                            ELSE prior ^ 0.7 * exp(least(12 * coalesce(t.cosine, 0) + 1.5 * coalesce(f.fit, 0)
-                                                        + 4 * (s.mentioned && linked IS TRUE)::integer, 100)) END AS weight
+                                                        + 3 * (s.mentioned && ARRAY(SELECT other FROM slots WHERE seen < 200))::integer, 100)) END AS weight
           FROM built_senses s,
                LATERAL (SELECT sum(a * b) AS cosine
                         FROM (SELECT unnest(definition)::float8, unnest(topic) WHERE topic IS NOT NULL) p (a, b)) t,
@@ -99,10 +101,11 @@ $$;
 
 -- One key for the spellings of a word: colour and color, organise and organize, e-mail and email.
 CREATE OR REPLACE FUNCTION spelling_key(word text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
-    SELECT replace(replace(replace(replace(replace(replace(replace(replace(replace(replace(replace(replace(replace(
-           CASE WHEN length(word) > 4 THEN translate(word, '-', '') || '$' ELSE word END,
+    SELECT CASE WHEN length(word) < 5 AND word NOT IN ('odor', 'mold', 'molt') THEN word ELSE
+           replace(replace(replace(replace(replace(replace(replace(replace(replace(replace(replace(replace(replace(
+           translate(word, '-', '') || '$',
            'our', 'or'), 'is', 'iz'), 'ys', 'yz'), 'tre$', 'ter$'), 'ence', 'ense'), 'ogue', 'og'), 'ae', 'e'),
-           'oe', 'e'), 'll', 'l'), 'oul', 'ol'), 'mme$', 'm$'), 'dgem', 'dgm'), '$', '')
+           'oe', 'e'), 'll', 'l'), 'oul', 'ol'), 'mme$', 'm$'), 'dgem', 'dgm'), '$', '') END
 $$;
 
 -- Whether one word is the other with a negative prefix.

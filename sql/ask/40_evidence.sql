@@ -1,11 +1,5 @@
 -- The evidence that `blend` weighs: for each candidate, the features that the view blend_features describes.
 
--- n(word, relation, ·)
-CREATE OR REPLACE FUNCTION marginal(word integer, relation integer)
-RETURNS TABLE (total bigint) LANGUAGE sql STABLE AS $$
-    SELECT v.total FROM built_vectors v WHERE (v.word_id, v.relation_id, v.space) = (word, relation, 'syntax') OFFSET 0
-$$;
-
 -- Words that fill the slots of the contextualised vector, and are at all like the target.
 CREATE OR REPLACE FUNCTION slot_fillers(target integer, relations integer[], contexts integer[], weights real[])
 RETURNS TABLE (word_id integer) LANGUAGE sql STABLE AS $$
@@ -33,11 +27,12 @@ $$;
 
 -- `candidates` are words as the corpus or WordNet spells them; NULL has them proposed, about `breadth` from
 -- each of the thesaurus and WordNet. `uses` is the candidate's count with the
--- context words or their near neighbours.
+-- context words or their near neighbours. `gain` is how much likelier, as a logarithm, the context makes the
+-- WordNet senses that link the two words.
 CREATE OR REPLACE FUNCTION blend_evidence(
     target integer, context text[], candidates text[], wordnet boolean,
     breadth integer DEFAULT 24, candidate_pos text DEFAULT NULL)
-RETURNS TABLE (word text, word_id integer, count bigint, uses bigint, in_wordnet boolean, linked boolean, opposed boolean,
+RETURNS TABLE (word text, word_id integer, count bigint, uses bigint, in_wordnet boolean, linked boolean, gain float8, opposed boolean,
                from_corpus boolean, contextualised boolean, features real[])
 LANGUAGE plpgsql STABLE ROWS 50
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan
@@ -85,14 +80,17 @@ BEGIN
         SELECT l.other,
                sum(l.strength) FILTER (WHERE l.kind = 0) AS synonym, sum(l.strength) FILTER (WHERE l.kind = 1) AS related,
                sum(l.strength) FILTER (WHERE l.kind = 2) AS near, sum(l.strength) FILTER (WHERE l.kind IN (3, 4)) AS gloss,
-               sum(l.strength) FILTER (WHERE l.kind = 5) AS antonym
-        FROM (SELECT unnest(s.others) AS other, unnest(s.kinds) AS kind, s.chance * unnest(s.strengths) AS strength
+               sum(l.strength) FILTER (WHERE l.kind = 5) AS antonym,
+               ln((sum(l.strength) FILTER (WHERE l.kind < 2) + 0.003) / (sum(l.usual) FILTER (WHERE l.kind < 2) + 0.003)) AS gain
+        FROM (SELECT unnest(s.others) AS other, unnest(s.kinds) AS kind, s.chance * unnest(s.strengths) AS strength,
+                     s.prior::float8 * unnest(s.strengths) AS usual
               FROM senses s) l
         GROUP BY l.other ORDER BY l.other
     )
     SELECT array_agg(l.other) AS entries, array_agg(coalesce(l.synonym, 0)) AS synonym,
            array_agg(coalesce(l.related, 0)) AS related, array_agg(coalesce(l.near, 0)) AS near,
            array_agg(coalesce(l.gloss, 0)) AS gloss, array_agg(coalesce(l.antonym, 0)) AS antonym,
+           array_agg(l.gain) AS gain,
            EXISTS (SELECT FROM built_senses m WHERE m.entry_id = t.entry AND m.mentioned && around.words) AS mentioned,
            (SELECT unit_sum(array_agg(s.definition), array_agg(s.chance)) FROM senses s
             WHERE s.chance > 0.01 AND cardinality(context) > 0) AS sense
@@ -101,16 +99,12 @@ BEGIN
 
     RETURN QUERY
     WITH slots AS MATERIALIZED (
-        -- `share` and `near_share` are how often any word has the context word, and the components, in the relation.
-        SELECT p.relation, p.other, s.*, coalesce(value_at(p.other, own.contexts, own.counts), 0) AS seen,
-               (coalesce(own.total, 0) + 0.5) / (t.count + 5)::float8 AS rate,
-               (SELECT total FROM marginal(p.other, -p.relation)) / r.total AS share,
-               (SELECT sum(c.weight * m.total) FROM unnest(s.contexts, s.sharpened) c (id, weight), marginal(c.id, -p.relation) m)
-               / r.total AS near_share
-        FROM unnest(around.relations, around.words) p (relation, other)
-        CROSS JOIN strongest_components(target, p.relation, p.other) s
-        LEFT JOIN triples_of(target, p.relation) own ON true,
-        LATERAL (SELECT total::float8 FROM built_totals WHERE relation_id = abs(p.relation) OFFSET 0) r
+        -- `seen` is the target's own count with the context word, and `share` that word's part of the relation.
+        SELECT p.relation, p.other, s.*,
+               coalesce((SELECT value_at(p.other, v.contexts, v.counts) FROM triples_of(target, p.relation) v), 0) AS seen,
+               (SELECT v.total FROM built_vectors v WHERE (v.word_id, v.relation_id, v.space) = (p.other, -p.relation, 'syntax'))
+               / (SELECT r.total::float8 FROM built_totals r WHERE r.relation_id = abs(p.relation)) AS share
+        FROM unnest(around.relations, around.words) p (relation, other), strongest_components(target, p.relation, p.other) s
     ), proposed AS (
         SELECT w.word, true AS from_corpus
         FROM (SELECT unnest(h.neighbours[:breadth]) FROM built_thesaurus h WHERE h.word_id = target
@@ -147,7 +141,7 @@ BEGIN
     )
     SELECT c.word COLLATE "default", w.id, coalesce(w.count, 0),
            CASE WHEN EXISTS (TABLE slots) THEN coalesce(s.uses, 0) ELSE coalesce(w.count, 0) END,
-           e.id IS NOT NULL AND t.entry IS NOT NULL, l.synonym + l.related > 0,
+           e.id IS NOT NULL AND t.entry IS NOT NULL, l.synonym + l.related > 0, l.gain,
            l.antonym > l.synonym + l.related OR negates(c.word, t.word),
            c.from_corpus, around.has_topic OR links.mentioned OR coalesce(sum(s.uses) OVER (), 0) > 1,
            ARRAY[
@@ -164,9 +158,6 @@ BEGIN
                ln(1 + coalesce(s.sharpened, 0)),
                coalesce(s.fit, 0),
                coalesce(s.commoner, 0),
-               ln(1 + least(coalesce(s.uses, 0), 20)),
-               coalesce(s.near_fit, 0),
-               coalesce(s.frame, 0),
                (SELECT * FROM adjacency(w.id, -1, around.left_word, around.left_share * w.count)),
                (SELECT * FROM adjacency(w.id, 1, around.right_word, around.right_share * w.count)),
                coalesce(d.sentence, 0),
@@ -187,7 +178,7 @@ BEGIN
     CROSS JOIN LATERAL (
         SELECT coalesce(links.synonym[p.place], 0) AS synonym, coalesce(links.related[p.place], 0) AS related,
                coalesce(links.near[p.place], 0) AS near, coalesce(links.gloss[p.place], 0) AS gloss,
-               coalesce(links.antonym[p.place], 0) AS antonym
+               coalesce(links.antonym[p.place], 0) AS antonym, coalesce(links.gain[p.place], 0) AS gain
         FROM (SELECT array_position(links.entries, e.id) AS place OFFSET 0) p) l
     CROSS JOIN LATERAL (
         SELECT sum(x.a * x.b) AS likeness, sum(x.c * x.d) AS topic, sum(x.c * x.e) AS sentence
@@ -201,15 +192,12 @@ BEGIN
         SELECT sum(p.product) / sqrt(count(*)) AS product, sum(p.sharpened) / sqrt(count(*)) AS sharpened,
                sum(v.seen + p.uses)::bigint AS uses,
                avg(greatest(ln((v.seen + 2) / (s.seen + 2)::float8), 0)) AS commoner,
-               sum(ln((coalesce(p.seen, 0) + 0.2) / (coalesce(v.total * s.near_share, 0) + 0.2))) / sqrt(count(*)) AS near_fit,
-               sum(ln(least((coalesce(v.total, 0) / s.rate + 6) / (coalesce(w.count, 0) + 20), 2))) AS frame,
                sum(ln((v.seen + 0.3) / (coalesce(v.total * s.share, 0) + 0.3))) / sqrt(count(*)) AS fit
         FROM slots s,
              LATERAL (SELECT v.*, coalesce(value_at(s.other, v.contexts, v.counts), 0) AS seen
                       FROM (SELECT) one LEFT JOIN triples_of(w.id, s.relation) v ON true OFFSET 0) v,
              LATERAL (SELECT sum(x.weight * greatest(v.pmis[x.place], 0)) AS product,
                              sum(x.sharpened * greatest(v.pmis[x.place], 0)) AS sharpened,
-                             sum(x.sharpened * v.counts[x.place]) AS seen,
                              coalesce(sum(v.counts[x.place]) FILTER (WHERE x.close AND x.context <> s.other), 0) AS uses
                       FROM (SELECT unnest(s.contexts) AS context, width_bucket(unnest(s.contexts), v.contexts) AS place,
                                    unnest(s.weights) AS weight, unnest(s.sharpened) AS sharpened, unnest(s.close) AS close

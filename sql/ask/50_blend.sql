@@ -17,7 +17,8 @@ RETURNS boolean LANGUAGE sql IMMUTABLE AS $$
 $$;
 
 -- `shares` are the terms of the sum. `offered` is false for what a list of proposals must not hold: an
--- opposite, a second spelling, or a word that neither WordNet nor enough of the corpus vouches for.
+-- opposite, a second spelling, a word that neither WordNet nor enough of the corpus vouches for, or one that
+-- is hardly seen in this context while the context points to another sense.
 CREATE OR REPLACE FUNCTION blend(
     task text, target integer, context text[], candidates text[], wordnet boolean,
     breadth integer DEFAULT 24, candidate_pos text DEFAULT NULL)
@@ -38,6 +39,7 @@ BEGIN
                 WHEN e.linked OR e.count = 0 AND e.in_wordnet THEN 'wordnet' WHEN e.count > 0 THEN 'corpus' END,
            e.contextualised,
            NOT e.opposed AND (e.linked OR v.vouched)
+           AND (e.uses > 1 OR CASE WHEN e.linked THEN e.gain > -0.7 ELSE max(e.gain) OVER () < 1.5 END)
            AND row_number() OVER (PARTITION BY spelling_key(e.word) ORDER BY s.score DESC, e.word) = 1,
            e.features, s.shares
     FROM blend_evidence(target, context, candidates, wordnet, breadth, candidate_pos) e,

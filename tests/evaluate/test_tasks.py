@@ -17,7 +17,7 @@ FILES = {
     "profit\tearnings\tN\t9\nprofit\twheat\tN\t2\nxyzzy\toil\tN\t1\n",
     **{
         f"wic/{split}/{split}.{kind}.txt": text
-        for split in ("dev", "test")
+        for split in ("train", "dev", "test")
         for kind, text in {
             "data": "raise\tV\t1-1\tThey raise rates .\tThey raise prices .\n"
             "raise\tV\t1-1\tThey raise rates .\tFarmers raise cattle .\n",

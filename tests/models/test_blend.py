@@ -57,6 +57,12 @@ def test_sql_gives_every_number_that_is_shown(news):
     assert news.sql("SELECT 1 FROM exemplars WHERE word = %s AND text = %s", [row.word, row.example])
 
 
+def test_a_gloss_points_to_the_sense_where_the_corpus_is_silent(corpus, tmp_path):
+    ingest(corpus, tmp_path, [clause("charge", "battery"), clause("charge", "fee")] * 2)
+    found = words(corpus.query("charge", obj="battery"))
+    assert "recharge" in found and "accuse" not in found
+
+
 def test_a_useless_context_is_said_to_be(news, caplog):
     rows = news.query("raise", obj="xyzzy")
     assert rows and not rows[0].contextualised
@@ -78,7 +84,9 @@ def test_similarity_of_pairs_and_of_uses(news):
     there, back = news.similar("profit", "earnings")[0], news.similar("earnings", "profit")[0]
     assert there.similarity == back.similarity > news.similar("profit", "wheat")[0].similarity
     assert news.similar("profit", "profits")[0].similarity == 1
-    rates, prices, money = "They raised rates.", "They raised prices.", "They raised cash."
+    rates, prices, money = (
+        f"They raised {thing}." for thing in ("the price of oil", "oil prices", "new capital")
+    )
     alike, unlike = (
         news.similar("raise", sentence=rates, other_sentence=other)[0] for other in (prices, money)
     )
