@@ -34,15 +34,15 @@ class Glosses:
             if form in self._places:
                 self._weights[self._places[form]] = DAMPING / (DAMPING + count / job.values["tokens"])
 
-    def vectors(self, synsets: NDArray[np.intp]) -> Floats:
+    def vectors(self, synsets: NDArray[np.integer]) -> Floats:
         return unit_rows(self._bags(synsets) @ (self._weights[:, None] * self._dense.topic))
 
-    def words(self, synsets: NDArray[np.intp]) -> list[bytes]:
+    def words(self, synsets: NDArray[np.integer]) -> list[bytes]:
         """For each, an array of the ids of its words, without the commonest."""
         bags = self._bags(synsets) @ sparse.diags_array((self._weights > TELLING).astype(np.float32))
         return pack(self._dense.words[bags.indices], np.diff(bags.indptr), "int4")
 
-    def _bags(self, synsets: NDArray[np.intp]) -> sparse.csr_array:
+    def _bags(self, synsets: NDArray[np.integer]) -> sparse.csr_array:
         """For each, the words of its lemmas, gloss and examples."""
         rows, columns = [], []
         for row, synset in enumerate(map(self._wordnet.synset, synsets.tolist())):
@@ -52,7 +52,7 @@ class Glosses:
             columns += found
         return ones(rows, columns, (len(synsets), len(self._weights)))
 
-    def mentions(self, synsets: NDArray[np.intp]) -> sparse.csr_array:
+    def mentions(self, synsets: NDArray[np.integer]) -> sparse.csr_array:
         """Synsets by entries: 1 where the gloss of one of these has the entry, in its own part of speech."""
         wordnet = self._wordnet
 
