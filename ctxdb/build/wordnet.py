@@ -34,7 +34,9 @@ class Graph(NamedTuple):
     members: sparse.csr_array  # synsets by entries: that prior
     related: sparse.csr_array  # one link away
     near: sparse.csr_array  # one step of a random walk over more kinds of link
-    antonym: sparse.csr_array  # also between the satellites of opposite adjectives
+    antonym: (
+        sparse.csr_array
+    )  # also between the satellites of opposite adjectives, and kinds of opposite verbs
 
 
 @cache
@@ -57,8 +59,12 @@ def _graph() -> Graph:
     members = sparse.csr_array((prior, (wordnet.sense_synsets, owners)), (size, len(starts) - 1))
     walk = joined(*RELATED, "entailment", "cause", "attribute", "derivation", "pertainym")
     damping = sparse.diags_array(np.maximum(walk.sum(axis=1), 1) ** -0.5)
-    cluster = joined("similar_to") + sparse.eye_array(size, dtype=np.float32)
-    antonym = (cluster @ joined("antonym") @ cluster).sign()
+    verbs = np.zeros(size, np.float32)
+    verbs[wordnet.sense_synsets[np.array([pos == "v" for _, pos in wordnet.entries()])[owners]]] = 1
+    below, above = wordnet.links("hypernym")
+    kinds_of = sparse.diags_array(verbs) @ ones(below, above, (size, size))
+    cluster = joined("similar_to") + kinds_of + sparse.eye_array(size, dtype=np.float32)
+    antonym = (cluster @ joined("antonym") @ cluster.T).sign()
     return Graph(prior, members, joined(*RELATED), (damping @ walk @ damping).tocsr(), antonym.tocsr())
 
 

@@ -17,8 +17,12 @@ __all__ = ["app", "main"]
 
 
 class _Notes(logging.Handler):
+    last = ""
+
     def emit(self, record: logging.LogRecord) -> None:
-        print(harmless(record.getMessage()), file=sys.stderr, flush=True)
+        if record.getMessage() != self.last:
+            self.last = record.getMessage()
+            print(harmless(self.last), file=sys.stderr, flush=True)
 
 
 def _hide_password() -> None:

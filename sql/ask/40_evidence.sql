@@ -27,8 +27,8 @@ $$;
 
 -- `candidates` are words as the corpus or WordNet spells them; NULL has them proposed, about `breadth` from
 -- each of the thesaurus and WordNet. `uses` is the candidate's count with the
--- context words or their near neighbours. `gain` is how much likelier, as a logarithm, the context makes the
--- WordNet senses that link the two words.
+-- context words or their near neighbours (NULL if there are none).
+-- `gain` is how much likelier, as a logarithm, the context makes the WordNet senses that link the two words.
 CREATE OR REPLACE FUNCTION blend_evidence(
     target integer, context text[], candidates text[], wordnet boolean,
     breadth integer DEFAULT 24, candidate_pos text DEFAULT NULL)
@@ -140,9 +140,9 @@ BEGIN
         GROUP BY p.word
     )
     SELECT c.word COLLATE "default", w.id, coalesce(w.count, 0),
-           CASE WHEN EXISTS (TABLE slots) THEN coalesce(s.uses, 0) ELSE coalesce(w.count, 0) END,
+           s.uses,
            e.id IS NOT NULL AND t.entry IS NOT NULL, l.synonym + l.related > 0, l.gain,
-           l.antonym > l.synonym + l.related OR negates(c.word, t.word),
+           l.antonym > l.synonym + l.related + 0.002 OR negates(c.word, t.word),
            c.from_corpus, around.has_topic OR links.mentioned OR coalesce(sum(s.uses) OVER (), 0) > 1,
            ARRAY[
                coalesce(d.likeness, n.cosine),

@@ -34,19 +34,19 @@ DECLARE
 BEGIN
     IF t.id IS NULL THEN RETURN; END IF;
     RETURN QUERY
-    SELECT e.word, e.word_id, s.score, e.uses, e.count,
-           CASE WHEN e.linked AND (v.vouched OR e.uses > 0 AND e.uses < e.count) THEN 'both'
+    SELECT e.word, e.word_id, s.score, coalesce(e.uses, e.count), e.count,
+           CASE WHEN e.linked AND (v.vouched OR e.uses > 0) THEN 'both'
                 WHEN e.linked OR e.count = 0 AND e.in_wordnet THEN 'wordnet' WHEN e.count > 0 THEN 'corpus' END,
            e.contextualised,
            NOT e.opposed AND (e.linked OR v.vouched)
-           AND (e.uses > 1 OR CASE WHEN e.linked THEN e.gain > -0.7 ELSE max(e.gain) OVER () < 1.5 END)
+           AND (coalesce(e.uses, e.count) > 1 OR CASE WHEN e.linked THEN e.gain > -0.7 ELSE max(e.gain) OVER () < 1.5 END)
            AND row_number() OVER (PARTITION BY spelling_key(e.word) ORDER BY s.score DESC, e.word) = 1,
            e.features, s.shares
     FROM blend_evidence(target, context, candidates, wordnet, breadth, candidate_pos) e,
          LATERAL (SELECT CASE WHEN e.in_wordnet THEN with_it ELSE without END AS m OFFSET 0) chosen,
          LATERAL (SELECT array_agg(x.share) AS shares, 1 / (1 + exp(-least(greatest((m).bias + sum(x.share), -50), 50))) AS score
                   FROM (SELECT unnest((m).weights) * (unnest(e.features) - unnest((m).centres)) AS share) x) s,
-         LATERAL (SELECT vouched(t.count, e.count, e.uses, e.features[1]) AS vouched) v;
+         LATERAL (SELECT vouched(t.count, e.count, coalesce(e.uses, e.count), e.features[1]) AS vouched) v;
 END $$;
 
 -- The thesaurus is the same evidence without a context, under weights of its own.

@@ -39,4 +39,5 @@ SELECT word FROM built_words WHERE pos = %(pos)s AND count > 0 ORDER BY count DE
 -- Whether the default parser suits the corpus: it parsed some of it, or the words are English.
 SELECT EXISTS (SELECT FROM stored_documents WHERE model <> 'given')
     OR (SELECT coalesce(sum(count), 0) FROM built_words WHERE word IN ('the', 'and', 'be', 'of')) >= 0.02 * tokens
+    OR EXISTS (SELECT FROM built_entries)
 FROM built_state;

@@ -19,7 +19,7 @@ FILES = {
         f"wic/{split}/{split}.{kind}.txt": text
         for split in ("train", "dev", "test")
         for kind, text in {
-            "data": "raise\tV\t1-1\tThey raise rates .\tThey raise prices .\n"
+            "data": "raise\tV\t1-1\tThey raise rates .\tWe raise rates .\n"
             "raise\tV\t1-1\tThey raise rates .\tFarmers raise cattle .\n",
             "gold": "T\nF\n",
         }.items()

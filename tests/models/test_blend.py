@@ -28,6 +28,7 @@ def test_proposals_are_neither_the_word_nor_its_opposite(news):
     found = words(news.query("rise", subj="price", top=30))
     assert "increase" in found
     assert not {"rise", "rise up", "fall"} & set(found)
+    assert not {"lower", "reduce", "cut"} & set(words(news.query("raise", obj="rate")))
     assert "fall" not in words(news.similar("rise", pos="v", top=30))
 
 
@@ -99,6 +100,10 @@ def test_on_little_text_only_wordnet_speaks(corpus, tmp_path, caplog):
     assert rows and {(row.source, row.uses) for row in rows} == {("wordnet", 0)}
     assert "WordNet alone" in caplog.text
     assert corpus.query("charge", obj="tax", wordnet=False) == []
+    corpus.ingest(texts=["Kings levy a tax."])
+    assert [(row.source, row.uses) for row in corpus.query("charge", obj="tax") if row.word == "levy"] == [
+        ("both", 1)
+    ]
     assert corpus.similar("mice", "tax")[0].similarity < 0.5
 
 

@@ -18,6 +18,7 @@ from ctxdb.rows import Rows
 PROTOTYPES = ("blend", "static", "multi", "guided", "dynamic", "observed")
 COMPOSITIONS = ("add", "mult")
 PERCENT, CLUSTERS, TOP = 20.0, 5, 10
+FEW_USES = 20
 LIGHT = 1e-3  # a word with this share of the corpus counts half in a sum of dense vectors
 SHORTLIST = 300
 _EMPTY = "The vector of {!r} is empty: the corpus says too little about its words. --compose add needs less."
@@ -65,6 +66,9 @@ def phrase(
     check_top(top)
     recipe = _recipe(prototype, compose, percent, clusters)
     first = find_phrase(store, phrase, kind)
+    rarer = min(first.first, first.second, key=lambda word: word.count)
+    if rarer.count < FEW_USES:
+        note(f"The corpus has little on {rarer} (count {rarer.count}), so this is largely chance.")
     if other is None:
         return _nearest(store, first, recipe, top or TOP)
     second = find_phrase(store, other, kind)
