@@ -91,6 +91,8 @@ def running(*arguments, **options):
 def command(url, corpus, *arguments):
     """The command line in a process of its own, with batches of a few sentences."""
     program = (
+        # A shell's background job ignores Ctrl-C, and so would its children.
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
         "from ctxdb import cli; from ctxdb.ingest import batches, workers; "
         "batches.BATCH_CHARACTERS = 100; workers.SCHEDULER_SECONDS = 5; cli.main()"
     )
