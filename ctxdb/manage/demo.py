@@ -14,6 +14,8 @@ from ctxdb.parse.parser import DEFAULT_MODEL
 from ctxdb.rows import Rows
 
 NAME = "demo"
+# These collections say too little about batteries for an open list.
+CANDIDATES = "levy,impose,recharge,accuse,attack"
 _NOT_PROSE = re.compile(r"README|CONTENTS|cats\.txt|stopwords|categories\.pickle")
 
 
@@ -79,9 +81,10 @@ def demo(store: Store, /) -> Rows[Shown]:
     ingest(store, texts=(record for name, folder in folders.items() for record in documents_of(name, folder)))
     shown = Rows(Shown)
     for thing in ("tax", "battery"):
-        for row in query(store, "charge", obj=thing, top=4, explain=True):
+        for row in query(store, "charge", obj=thing, candidates=CANDIDATES, top=2, explain=True):
             shown.append(
                 Shown(f"charge --obj {thing}", row.word, row.score, row.uses, row.source, row.example)
             )
+    note(f"The best two of --candidates {CANDIDATES}, in each context.")
     note(f'Now try: ctxdb query bright --sentence "She was a bright student." --corpus {store.name}')
     return shown

@@ -101,9 +101,8 @@ def test_on_little_text_only_wordnet_speaks(corpus, tmp_path, caplog):
     assert "WordNet alone" in caplog.text
     assert corpus.query("charge", obj="tax", wordnet=False) == []
     corpus.ingest(texts=["Kings levy a tax."])
-    assert [(row.source, row.uses) for row in corpus.query("charge", obj="tax") if row.word == "levy"] == [
-        ("both", 1)
-    ]
+    (levy,) = corpus.query("charge", obj="tax", candidates=["levy"])
+    assert (levy.source, levy.uses, levy.count) == ("both", 1, 1)
     assert corpus.similar("mice", "tax")[0].similarity < 0.5
 
 
