@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
+from ctxdb.db.state import SPACES
 from ctxdb.errors import UsageError
 
-SPACES = ("syntax", "filtered", "window")
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
     "paper": {

@@ -17,6 +17,7 @@ from ctxdb.notes import note
 
 # Raise this when Python code changes what a build writes; changes to sql/ are noticed.
 BUILD_RULES = 1
+SPACES = ("syntax", "filtered", "window")
 DIMENSIONS = 300  # of a dense vector
 
 Arguments = ParamSpec("Arguments")

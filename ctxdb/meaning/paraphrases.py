@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Unpack
 
-from ctxdb.db.state import build_command, built, question
+from ctxdb.db.state import SPACES, build_command, built, question
 from ctxdb.db.store import Store
 from ctxdb.errors import NotBuiltError, UsageError
 from ctxdb.meaning.context import ContextOptions, pairs
@@ -16,7 +16,6 @@ from ctxdb.notes import note
 from ctxdb.rows import Rows
 
 METHODS = ("blend", "none", "strict", "similarity")
-SPACES = ("syntax", "filtered", "window")
 WEIGHTS = ("pmi", "count")
 TOP = 10
 MOST_CANDIDATES = 100_000
