@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Protocol, TypeVar
 
 from ctxdb.errors import InputError
+from ctxdb.language import ENGLISH
 from ctxdb.parse.assemble import Analysis, Assembler, Piece, Words
 from ctxdb.parse.parsed import Parsed
 
-DEFAULT_MODEL = "en_core_web_sm"
+DEFAULT_MODEL = ENGLISH.model
 LONGEST_SENTENCE = 32_767  # tokens; a piece of as many characters cannot have more
 
 _BATCH_CHARACTERS = 250_000

@@ -1,0 +1,25 @@
+"""English."""
+
+from dataclasses import dataclass
+
+from ctxdb.language.base import Language
+from ctxdb.language.english import inflection, lexicon
+
+
+@dataclass(frozen=True)
+class English(Language):
+    code: str = "en"
+    model: str = "en_core_web_sm"
+    has_wordnet: bool = True
+
+    def lemmas(self, form: str) -> list[tuple[str, str]]:
+        return inflection.lemmas(form)
+
+    def knows(self, lemma: str, pos: str) -> bool:
+        return lexicon.paradigm(lemma, pos) is not None
+
+    def inflect(self, lemma: str, tag: str) -> str:
+        return inflection.inflect(lemma, tag)
+
+    def forms(self, lemma: str, pos: str) -> set[str]:
+        return inflection.forms(lemma, pos)
