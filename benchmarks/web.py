@@ -1,6 +1,8 @@
 """An explorer of the benchmark's own, and a client of its JSON API."""
 
 import json
+import os
+import secrets
 import socket
 import subprocess
 import time
@@ -15,6 +17,7 @@ from ctxdb import CtxdbError
 
 HOST = "127.0.0.1"
 START_SECONDS = 60
+TOKEN = secrets.token_hex()
 
 
 class Explorer(NamedTuple):
@@ -28,7 +31,9 @@ class Client:
         self._connection = HTTPConnection(HOST, port, timeout=120)
 
     def get(self, path: str, arguments: dict[str, Any]) -> tuple[int, bytes]:
-        self._connection.request("GET", f"{path}?{urlencode(arguments)}")
+        self._connection.request(
+            "GET", f"{path}?{urlencode(arguments)}", headers={"Authorization": f"Bearer {TOKEN}"}
+        )
         response = self._connection.getresponse()
         return response.status, response.read()
 
@@ -46,7 +51,10 @@ def serving(corpus: str) -> Iterator[Explorer]:
     with socket.create_server((HOST, 0)) as free:
         port = free.getsockname()[1]
     arguments = [*CTXDB, "serve", "--corpus", corpus, "--port", str(port), "--no-browser"]
-    with subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    environment = os.environ | {"CTXDB_TOKEN": TOKEN}
+    with subprocess.Popen(
+        arguments, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
         try:
             yield Explorer(process.pid, port, _paths(process, port))
         finally:

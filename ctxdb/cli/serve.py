@@ -19,4 +19,7 @@ def serve(
     port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 8000,
     browser: Annotated[bool, Option(help="Open it in a browser.")] = True,
 ) -> None:
-    """Explore the corpora in a browser, on this machine only. Ctrl+C stops it."""
+    """Explore the corpora in a browser, on this machine only. Ctrl+C stops it.
+
+    The address that it prints holds a token, without which it answers nobody. CTXDB_TOKEN chooses it.
+    """

@@ -12,6 +12,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ctxdb.errors import CtxdbError, NotFoundError
+from ctxdb.web.access import RequireToken
 from ctxdb.web.api import api_routes, failure
 from ctxdb.web.pages import PAGES
 from ctxdb.web.pool import Pool
@@ -49,7 +50,7 @@ def _add_page(app: FastAPI, pool: Pool, page: Page) -> None:
     app.add_route(page.path, endpoint, include_in_schema=False)
 
 
-def create_app(pool: Pool) -> FastAPI:
+def create_app(pool: Pool, token: str) -> FastAPI:
     # FastAPI's own documentation pages load scripts from another site.
     app = FastAPI(title="ctxdb", summary="Word meaning in context.", docs_url=None, redoc_url=None)
     for page in PAGES:
@@ -74,6 +75,7 @@ def create_app(pool: Pool) -> FastAPI:
     async def gone(request: Request, _: Exception) -> Response:
         return Response(status_code=204)
 
+    app.add_middleware(RequireToken, token=token)
     # Another site can point its own name at loopback; its requests then carry that name.
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost"], www_redirect=False)
     app.add_middleware(_with_headers)

@@ -3,19 +3,25 @@
 import errno
 import os
 import socket
+import sys
+import tempfile
 import threading
 import webbrowser
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
+from pathlib import Path
+from urllib.parse import urlencode
 
 import uvicorn
 
 from ctxdb.corpus import Corpus
 from ctxdb.errors import CtxdbError, UsageError
-from ctxdb.notes import note
+from ctxdb.web.access import choose_token
 from ctxdb.web.app import LOOPBACK, create_app
 from ctxdb.web.pool import Pool
 
 LONGEST_REQUEST = 2**20  # bytes; an address holds a whole text, percent-encoded
+BROWSER_SECONDS = 120  # for the slowest to start and read the file that leads it here
 
 
 def listen(port: int) -> socket.socket:
@@ -35,12 +41,13 @@ def listen(port: int) -> socket.socket:
     return listener
 
 
-def web_server(pool: Pool) -> uvicorn.Server:
+def web_server(pool: Pool, token: str) -> uvicorn.Server:
     return uvicorn.Server(
         uvicorn.Config(
-            create_app(pool),
+            create_app(pool, token),
             log_config=None,  # the caller's logging stays as it is
-            access_log=False,
+            access_log=False,  # it would hold the token, and what was asked
+            proxy_headers=False,  # or a client could say that it is another
             lifespan="off",
             ws="none",
             h11_max_incomplete_event_size=LONGEST_REQUEST,
@@ -48,11 +55,35 @@ def web_server(pool: Pool) -> uvicorn.Server:
     )
 
 
+@contextmanager
+def opening_browser(address: str) -> Iterator[None]:
+    """Every user can read a browser's command line, so that names a private file, which holds the address."""
+    # A browser that is a snap, as Ubuntu's are, sees neither /tmp nor hidden folders.
+    parent = Path.home() if os.access(Path.home() / "snap", os.W_OK) else None
+    folder = tempfile.TemporaryDirectory(prefix="ctxdb-open-", dir=parent, ignore_cleanup_errors=True)
+    with folder:
+        page = Path(folder.name, "explorer.html")
+        page.write_text(
+            f'<!doctype html><meta http-equiv="refresh" content="0;url={address}">'
+            f'<a href="{address}">Open the explorer</a>',
+            encoding="ascii",
+        )
+        # Opening a text browser lasts until it is closed.
+        threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
+        removal = threading.Timer(BROWSER_SECONDS, folder.cleanup)  # a killed server removes nothing
+        removal.start()
+        try:
+            yield
+        finally:
+            removal.cancel()
+
+
 def serve(corpus: Corpus, *, port: int, browser: bool) -> None:
+    token = choose_token()
     with closing(Pool(corpus)) as pool, listen(port) as listener:
-        server, address = web_server(pool), f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
-        with suppress(KeyboardInterrupt):
-            note(f"Exploring corpus {pool.default!r} at {address} (Ctrl+C stops it).")
-            if browser:  # opening a text browser lasts until it is closed
-                threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        server = web_server(pool, token)
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/?{urlencode({'token': token})}"
+        with suppress(KeyboardInterrupt), opening_browser(address) if browser else nullcontext():
+            # Not a note: those go to the caller's logging, which may keep them where others read.
+            print(f"Exploring corpus {pool.default!r} at {address} (Ctrl+C stops it).", file=sys.stderr)
             server.run(sockets=[listener])

@@ -13,6 +13,7 @@ from ctxdb.web.pool import Pool
 from ctxdb.web.server import listen, web_server
 
 AWKWARD = Path(__file__).parents[1] / "inputs/odd/awkward-tokens.jsonl"
+TOKEN = "open-sesame"
 
 
 class Reply(NamedTuple):
@@ -23,15 +24,21 @@ class Reply(NamedTuple):
 
 class Site(NamedTuple):
     port: int
+    token: str | None = TOKEN
 
     @property
     def url(self):
         return f"http://127.0.0.1:{self.port}"
 
+    @property
+    def entrance(self):
+        return f"{self.url}/?token={self.token}"
+
     def get(self, path, /, *, verb="GET", headers=(), **parameters):
         with closing(HTTPConnection("127.0.0.1", self.port, timeout=120)) as connection:
             query = f"?{urlencode(parameters, doseq=True)}" if parameters else ""
-            connection.request(verb, path + query, headers=dict(headers))
+            shown = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+            connection.request(verb, path + query, headers=shown | dict(headers))
             response = connection.getresponse()
             return Reply(response.status, response.read().decode(), response.headers)
 
@@ -39,7 +46,7 @@ class Site(NamedTuple):
 @contextmanager
 def exploring(corpus):
     with closing(Pool(corpus)) as pool, listen(0) as listener:
-        server = web_server(pool)
+        server = web_server(pool, TOKEN)
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:

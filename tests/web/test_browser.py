@@ -1,5 +1,6 @@
 """The explorer in a real Chromium."""
 
+import queue
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,8 @@ from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from ctxdb.web.server import opening_browser
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -31,6 +34,7 @@ def page(browser, site):
     faults = []
     with browser.new_context(base_url=site.url) as context:
         page = context.new_page()
+        page.goto(site.entrance)
         page.on("pageerror", faults.append)
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
@@ -124,10 +128,35 @@ def test_nothing_overflows_a_phone(page, odd):
         assert page.evaluate("document.documentElement.scrollWidth") == 360, address
 
 
+def test_the_opened_browser_is_let_in_and_shows_no_token(browser, site, monkeypatch):
+    opened = queue.Queue()
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    with opening_browser(site.entrance), browser.new_context() as context:
+        page = context.new_page()
+        page.goto(opened.get(timeout=60), wait_until="commit")
+        expect(page.get_by_label("A sentence")).to_be_visible()
+        assert page.url == f"{site.url}/"
+        assert page.reload().ok
+        assert page.evaluate("document.cookie") == ""
+
+
+def test_a_bookmark_asks_for_the_token_and_goes_on(browser, site):
+    with browser.new_context(base_url=site.url) as context:
+        page = context.new_page()
+        assert page.goto("/word?word=price").status == 401
+        page.get_by_label("Token").fill("guess")
+        page.keyboard.press("Enter")
+        expect(page.locator(".problem")).to_contain_text("wrong")
+        page.get_by_label("Token").fill(site.token)
+        page.keyboard.press("Enter")
+        expect(page.locator("h1")).to_have_text("price noun")
+        assert page.url == f"{site.url}/word?word=price"
+
+
 def test_without_javascript(browser, site):
     with browser.new_context(base_url=site.url, java_script_enabled=False) as context:
         page = context.new_page()
-        page.goto("/")
+        page.goto(site.entrance)
         page.get_by_label("A sentence").fill("The bank raised prices.")
         page.get_by_role("button", name="Read").click()
         page.get_by_role("button", name="prices").click()

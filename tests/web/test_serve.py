@@ -2,8 +2,9 @@ import os
 import re
 import subprocess
 import sys
-from http.client import HTTPConnection
+from urllib.parse import unquote
 
+import httpx
 import psycopg
 import pytest
 
@@ -11,18 +12,24 @@ import ctxdb
 from ctxdb.errors import NotFoundError
 
 
-def test_the_command_serves_on_loopback(url, news):
+@pytest.mark.parametrize("chosen", ["", "a+b/c&d=%41"])
+def test_the_command_serves_on_loopback_with_a_token(url, news, chosen):
     command = [sys.executable, "-m", "ctxdb", "serve", "--corpus", "news", "--port", "0", "--no-browser"]
-    with subprocess.Popen(command, env=os.environ | {"CTXDB_URL": url}, stderr=subprocess.PIPE) as server:
+    environment = os.environ | {"CTXDB_URL": url, "CTXDB_TOKEN": chosen}
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as server:
         try:
-            port = re.search(rb"http://127\.0\.0\.1:(\d+)/", server.stderr.readline())[1]
-            connection = HTTPConnection("127.0.0.1", int(port), timeout=60)
-            connection.request("GET", "/api/complete?prefix=pric&top=1")
-            assert b'"word": "price"' in connection.getresponse().read()
-            connection.close()
+            site, token = re.search(
+                r"(http://127\.0\.0\.1:\d+)/\?token=(\S+)", server.stderr.readline()
+            ).groups()
+            assert unquote(token) == chosen if chosen else len(token) >= 32
+            with httpx.Client(base_url=site, timeout=60, trust_env=False) as client:
+                question, header = "/api/complete?prefix=pric", {"Authorization": f"Bearer {unquote(token)}"}
+                assert client.get(question).status_code == 401
+                assert client.get(question, headers=header).json()[0]["word"] == "price"
+                assert client.get(f"{question}&token={token}").json()[0]["word"] == "price"
         finally:
             server.terminate()
-        assert server.stderr.read() == b""
+        assert server.stderr.read() == ""
 
 
 def test_a_port_in_use_says_what_to_do(run, site):
