@@ -1,4 +1,4 @@
-"""From a lemma to its forms and back: by the lexicon, and by the rules of spelling for words that it lacks."""
+"""From a lemma to its forms and back: by the lexicon, and by rules of spelling for words that it lacks."""
 
 import re
 

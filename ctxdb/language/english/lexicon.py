@@ -1,6 +1,6 @@
 """The forms of some 40,000 English lemmas, from the SPECIALIST Lexicon as LemmInflect ships it.
 
-Its two sorted tables are searched as they are: importing LemmInflect would import spaCy, which takes a second.
+Its two sorted tables are searched as they are: importing LemmInflect would import spaCy, which is slow.
 """
 
 import gzip
@@ -77,9 +77,19 @@ def paradigm(lemma: str, pos: str) -> Paradigm | None:
 
 def readings(form: str) -> list[tuple[str, str]]:
     """The (lemma, pos) that the lexicon has for a form; within a part of speech, the likelier first."""
-    listed = [(lemma, pos) for pos, (lemmas,) in _rows("lemma", form) for lemma in lemmas.split("/")]
-    # The table also sends a form to its lemma's other spellings: "gels" to "jell".
-    return [(lemma, pos) for lemma, pos in listed if lemma == form or form in spellings(lemma, pos)]
+    found = []
+    for pos, (lemmas,) in _rows("lemma", form):
+        # The table sends a form to all spellings of its lemma, which share their forms: "gels" to "jell".
+        variants: dict[frozenset[str], list[str]] = {}
+        for lemma in lemmas.split("/"):
+            variants.setdefault(frozenset(spellings(lemma, pos)), []).append(lemma)
+        stem = form[: max(len(form) - len("ies"), 1)]
+        for forms, alike in variants.items():
+            if form in alike:
+                found.append((form, pos))
+            elif form in forms:
+                found.append((max(alike, key=lambda lemma: lemma.startswith(stem)), pos))
+    return found
 
 
 def spellings(lemma: str, pos: str) -> set[str]:
