@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 from ctxdb.errors import InputError
 from ctxdb.notes import note
 from ctxdb.read import fields
-from ctxdb.read.cleaning import paragraphs, storable
+from ctxdb.read.cleaning import storable
 from ctxdb.read.document import Document, Problem, ReadOptions
+from ctxdb.read.markup import plain_paragraphs
 from ctxdb.read.metadata import jsonable
 from ctxdb.read.origin import Origin, with_paragraphs
 
@@ -102,7 +103,7 @@ class _Layout:
 
     def documents(self, record: dict[str, Any], line: int) -> list[Document | Problem]:
         key = self._id(record)
-        found = paragraphs(self._text(record))
+        found = plain_paragraphs(self._text(record))
         if self.typing:
             record = {name: self.typing(name, value) for name, value in record.items()}
         metadata = {name: value for name, value in jsonable(record).items() if value is not None}

@@ -10,10 +10,17 @@ _STOPS = (".", "!", "?", "…", ":", "。")
 _STOP_INSIDE = re.compile(r"[a-z][.!?] +[A-Z]")
 _BULLET = re.compile(r"(?:[-*•◦▪‣·]|\(?\d{1,3}[.)])\s")
 _UNFINISHED = re.compile(r"(?:[,;]|\b(?:the|an?|of|and|or|to|with|by|from|its|their|Mrs?\.|Ms\.|Dr\.))$")
+# Words that end a wrapped line often and a text seldom.
+_DANGLING = re.compile(
+    r"(?:[,;]|\w-|\b(?:the|an?|of|and|or|but|nor|to|in|on|at|as|by|for|from|into|with|than|that|which|whose|"
+    r"if|because|its|his|their|our|my|your|I|he|she|we|they|is|are|was|were|be|been|has|have|had|will|would|"
+    r"The|Mrs?\.|Ms\.|Dr\.))$"
+)
 _BROKEN_WORD = re.compile(r"([^\W\d_]+)-$")
 _WORD = re.compile(r"[^\W\d_]+")
 _TAIL = 40  # characters of a line's end that the patterns look at
 _WIDEST = 250  # nobody wraps text wider than this
+_MANY = 20  # lines; among so many texts, one that ends in "to" or a comma is still a text
 _FULL = 0.8  # of the widest line: lines of a proportional font differ this much in characters
 
 
@@ -24,6 +31,7 @@ def unwrap(block: str) -> list[str]:
     width = sorted(map(len, lines))[len(lines) * 9 // 10]  # one long URL does not set the width
     full = [len(line) + 1 + len(after.split(None, 1)[0]) > _FULL * width for line, after in pairs]
     stopped = [line.rstrip(_CLOSERS).endswith(_STOPS) for line in lines]
+    apart = _wrapping_odds(lines, full, stopped) < 0
     sentence_per_line = 3 * sum(stopped[:-1]) > 2 * len(pairs)
     prose = stopped[-1] or 10 * sum(stopped) >= len(lines) or _STOP_INSIDE.search(block) is not None
     even = 2 * sum(full) > len(pairs) if prose else all(full) and width >= 50
@@ -41,6 +49,8 @@ def unwrap(block: str) -> list[str]:
         unfinished = _UNFINISHED.search(line[-_TAIL:]) is not None
         if _BULLET.match(after):
             joined = wrapped and full[index] and not (stopped[index] or _BULLET.match(pieces[0]))
+        elif apart:
+            joined = unfinished and after[0].islower() and len(lines) < _MANY
         else:
             continues = after[0].islower() and not stopped[index] and (stopped[-1] or wrapped)
             joined = unfinished or continues or (wrapped and full[index])
@@ -49,6 +59,27 @@ def unwrap(block: str) -> list[str]:
         else:
             found.append([after])
     return ["".join(pieces) for pieces in found]
+
+
+def _wrapping_odds(lines: list[str], full: list[bool], stopped: list[bool]) -> float:
+    """The log odds that the lines are wrapped prose rather than a text each.
+
+    Each weight is about ln(P(sign | wrapped) / P(sign | a text each)). Four in ten wrapped lines end in a
+    dangling word, for one, and two in a hundred texts.
+    """
+    capital = not lines[0][0].islower()
+    odds = (0.5 if capital else -1.5) + (1 if stopped[-1] else -1.5)
+    for index, (line, after) in enumerate(pairwise(lines)):
+        if _BULLET.match(after):
+            continue
+        odds += 0.3 if full[index] else -1
+        if stopped[index]:
+            odds -= 3 if after[0].islower() else 0.3
+        elif _DANGLING.search(line[-_TAIL:]):
+            odds += 3
+        else:
+            odds += 0 if capital and after[0].islower() else -0.6
+    return odds
 
 
 def _hyphen(line: str, after: str) -> str:

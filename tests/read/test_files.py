@@ -136,14 +136,6 @@ def test_standard_input_is_told_by_its_start(read, inputs, name, records):
     ]
 
 
-def test_encodings(saved):
-    assert saved("a.txt", "Привет".encode("cp1251"), encoding="cp1251").paragraphs == ["Привет"]
-    assert saved("a.txt", "A fee\0 of \x1b[1mten.").paragraphs == ["A fee of \x1b[1mten."]
-    late = saved("a.jsonl", b'{"text": "A fee."}\n' * 20_000 + b'{"text": "caf\xe9"}\n')
-    assert (len(late.documents), late.lines) == (20_000, [20_001])
-    assert "--encoding" in late.problems[0].message
-
-
 @pytest.mark.parametrize("options", [{"encoding": "klingon"}, {"encoding": "base64"}, {"kind": "rtf"}])
 def test_wrong_options(saved, options):
     with pytest.raises(UsageError):

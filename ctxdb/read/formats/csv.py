@@ -64,12 +64,17 @@ def _rows(numbered: Iterator[tuple[int, str]], separator: str, origin: Origin) -
             taken.append(item)
             yield item[1]
 
-    failed_at = 0
+    failed_at = width = 0
     while True:
         try:
             for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
-                message = flaw("".join(line for _, line in taken))
-                yield origin.problem(message, taken[0][0]) if message else (taken[0][0], cells)
+                if _are_rows(taken, cells, separator, width):
+                    yield from (_loosely_quoted(line, number, separator, origin) for number, line in taken)
+                elif message := flaw("".join(line for _, line in taken)):
+                    yield origin.problem(message, taken[0][0])
+                else:
+                    width = max(width, len(cells))
+                    yield taken[0][0], cells
                 taken.clear()
             return
         except csv.Error:
@@ -80,6 +85,19 @@ def _rows(numbered: Iterator[tuple[int, str]], separator: str, origin: Origin) -
             for number, line in taken[:singly]:
                 yield _loosely_quoted(line, number, separator, origin)
             taken.clear()
+
+
+def _are_rows(taken: list[tuple[int, str]], cells: list[str], separator: str, width: int) -> bool:
+    """Whether two lone quotes only happen to pair up, as each line is a whole row without them."""
+    if len(taken) == 1:
+        return separator == "\t" and len(cells) < width == taken[0][1].count("\t") + 1
+    rows = [line.split(separator) for _, line in taken if line.strip()]
+    if separator == "\t":
+        first, last = rows[0], rows[-1]
+        alike = first[0].isdigit() == last[0].isdigit() and bool(first[0]) == bool(last[0])  # no mere indent
+        return alike and 1 < (width or len(cells)) <= min(len(first), len(last))
+    # The lines of a quoted text have commas of their own, so the rows must be numbered too.
+    return all(len(row) >= max(width, 2) and row[0].isdigit() and row[1][:1] != " " for row in rows)
 
 
 def _loosely_quoted(line: str, number: int, separator: str, origin: Origin) -> Cells | Problem:

@@ -3,11 +3,10 @@
 import io
 import re
 
-import chardet
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ctxdb.read.cleaning import mend, paragraphs
-from ctxdb.read.decoding import HEAD, whole_text
+from ctxdb.read.decoding import declared_encoding, whole_text
 from ctxdb.read.document import Document, Problem, ReadOptions
 from ctxdb.read.origin import Origin
 
@@ -42,10 +41,7 @@ def read(stream: io.BufferedReader, origin: Origin, options: ReadOptions) -> lis
 
 
 def parse(stream: io.BufferedReader, encoding: str | None) -> LexborHTMLParser:
-    """A page may declare any of the web's encodings."""
-    if encoding is None and re.search(rb"(?:charset|encoding)=", head := stream.peek(HEAD)):
-        found = chardet.detect(head, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
-        encoding = found["encoding"]
+    encoding = encoding or declared_encoding(stream)
     return LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", whole_text(stream, encoding)))
 
 

@@ -4,9 +4,9 @@ import io
 from collections.abc import Iterator
 
 from ctxdb.read import limits
-from ctxdb.read.cleaning import paragraphs
 from ctxdb.read.decoding import flaw, lines
 from ctxdb.read.document import Document, Problem, ReadOptions
+from ctxdb.read.markup import plain_paragraphs
 from ctxdb.read.origin import Origin, as_part, with_paragraphs
 
 
@@ -20,6 +20,6 @@ def read(stream: io.BufferedReader, origin: Origin, options: ReadOptions) -> Ite
         text.write(line)
         # A part ends with a paragraph if one ends soon, else with a line.
         if text.tell() >= limits.PART_CHARACTERS * (1 if line.isspace() else 1.1):
-            yield from with_paragraphs(as_part(whole, part), paragraphs(text.getvalue()))
+            yield from with_paragraphs(as_part(whole, part), plain_paragraphs(text.getvalue()))
             text, part = io.StringIO(), part + 1
-    yield from with_paragraphs(as_part(whole, part), paragraphs(text.getvalue()))
+    yield from with_paragraphs(as_part(whole, part), plain_paragraphs(text.getvalue()))
