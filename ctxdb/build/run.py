@@ -11,6 +11,7 @@ from psycopg.types.json import Jsonb
 from ctxdb.build import settings as thresholds
 from ctxdb.build import switch
 from ctxdb.build.analysis import analyse_sentences
+from ctxdb.build.chunks import write_chunks
 from ctxdb.build.job import Job, watch_client
 from ctxdb.db.schema import prepare
 from ctxdb.db.state import Built, Stored, last_build, version
@@ -69,7 +70,7 @@ def _build(store: Store, stored: Stored, settings: dict[str, Any], last: Built |
     lagging = last if last and _may_lag(last, stored, settings) else None
     sizes = {"tokens": stored.tokens, "sentences": stored.sentences, "last_sentence": stored.last_sentence}
     job = Job(store, {**settings, **sizes, "since": last.last_sentence if last else 0})
-    appended = [*LAGGING_TABLES, "exemplars"] if lagging else []
+    appended = [*LAGGING_TABLES, "exemplars", "chunks"] if lagging else []
     if lagging and lagging.settings["spaces"] == settings["spaces"]:  # a new space reads every sentence
         appended.append("sentences")
     switch.begin(store, carry_over=last is not None, appended=appended)
@@ -115,6 +116,7 @@ def _steps(job: Job, last: Built | None, lagging: bool) -> list[Step]:
                 (f"neighbours ({space})", 2, partial(job.run_file, "build/30_neighbours", space=space))
             )
     steps.append(("indexes", 0.1, partial(job.run, "build/25_spaces.index_neighbours")))
+    steps.append(("flat arrays", 1, partial(write_chunks, job)))
     steps.append(("exemplars", 2, partial(job.run_file, "build/40_exemplars", stretch=EXEMPLAR_STRETCH)))
     if not lagging and job.values.get("blend", True):  # the learning curve's samples can do without
         steps.append(("adjacent words", 2, partial(job.run_file, "build/45_adjacent")))

@@ -32,6 +32,17 @@ CREATE TABLE next_sentences (
     words integer[] NOT NULL, heads smallint[] NOT NULL, relations integer[] NOT NULL
 );
 
+-- The counted sentences again, a stretch of them in a row, as the flat arrays that patterns scan.
+-- ctxdb.db.chunks packs them. A chunk holds no document that the first `removals` removals took.
+CREATE TABLE next_chunks (
+    first_sentence bigint PRIMARY KEY, removals bigint NOT NULL, digest bytea NOT NULL,
+    sentence_ids bytea NOT NULL, document_ids bytea NOT NULL, lengths bytea NOT NULL, grades bytea NOT NULL,
+    lexemes bytea NOT NULL, words bytea NOT NULL, heads bytea NOT NULL, relations bytea NOT NULL, labels bytea NOT NULL
+);
+ALTER TABLE next_chunks
+    ALTER lexemes SET STORAGE EXTERNAL, ALTER words SET STORAGE EXTERNAL, ALTER heads SET STORAGE EXTERNAL,
+    ALTER relations SET STORAGE EXTERNAL, ALTER labels SET STORAGE EXTERNAL;
+
 -- The triples (word, relation, ·), in the order of their contexts' ids; total is n(word, relation, ·).
 CREATE TABLE next_vectors (
     space text NOT NULL, word_id integer NOT NULL, relation_id integer NOT NULL, total bigint NOT NULL,
