@@ -7,6 +7,7 @@ from functools import partial
 import psycopg
 
 from ctxdb.db import files
+from ctxdb.db.schema import inherit_access, present
 from ctxdb.db.store import Store
 from ctxdb.errors import CtxdbError, DatabaseError
 from ctxdb.notes import note
@@ -17,11 +18,6 @@ PATIENCE_SECONDS = 3600
 def derived() -> list[str]:
     """The derived tables, without their prefix; `state` is first, as every question locks it first."""
     return [name[5:] for name in files.created("build", "TABLE") if name.startswith("next_")]
-
-
-def present(store: Store, names: list[str]) -> dict[str, bool]:
-    """Those of the names that the corpus's schema has, and whether each is a view."""
-    return dict(store.run("store/build.relations", names=names, corpus=store.name).fetchall())
 
 
 def drop(store: Store, names: list[str]) -> None:
@@ -68,6 +64,7 @@ def begin(store: Store, *, carry_over: bool, appended: Collection[str]) -> None:
         _check_names(store)
         store.script("build/00_tables.tables")
         for table in derived():
+            store.define("store/build.identify", table=f"next_{table}")
             carried = carry_over and table not in appended
             store.define("store/build.prior" if carried else "store/build.no_prior", **_names(table))
 
@@ -107,19 +104,13 @@ def _switch(store: Store, tables: list[str]) -> None:
     with store.transaction():  # a savepoint, which lets go of its locks if one is not to be had
         store.run("store/build.impatient")
         old = present(store, [f"built_{table}" for table in tables])
-        owner = store.value("store/build.other_owner")  # an administrator's build is still the owner's
         for table in tables:
             name = f"built_{table}"
-            if owner:
-                store.define("store/build.give", table=f"next_{table}", role=owner)
-            for role in store.column(
-                "store/build.readers", table=name if name in old else "stored_sentences"
-            ):
-                store.define("store/build.grant", table=f"next_{table}", role=role or "public")
+            inherit_access(store, f"next_{table}", like=name if name in old else "stored_sentences")
             if name in old:
                 store.define("store/build.rename", table=name, name=f"replaced_{table}")
             store.define("store/build.rename", table=f"next_{table}", name=name)
-        if owner:
+        if owner := store.value("store/build.other_owner"):  # an administrator's build is still the owner's
             store.define("store/build.act_as", role=owner)
         install(store)
         drop(store, [name.replace("built_", "replaced_", 1) for name in old])
@@ -130,6 +121,5 @@ def install(store: Store) -> None:
     had = present(store, files.created("ask", "VIEW"))
     for file in files.listing("ask"):
         store.script(file)
-    for role in store.column("store/build.readers", table="stored_sentences"):
-        for view in set(files.created("ask", "VIEW")) - set(had):
-            store.define("store/build.grant", table=view, role=role or "public")
+    for view in set(files.created("ask", "VIEW")) - set(had):
+        inherit_access(store, view)

@@ -20,6 +20,19 @@ def schema_of(store: Store) -> Schema | None:
     return Schema(*row) if row else None
 
 
+def present(store: Store, names: list[str]) -> dict[str, bool]:
+    """Those of the names that the corpus's schema has, and whether each is a view."""
+    return dict(store.run("store/build.relations", names=names, corpus=store.name).fetchall())
+
+
+def inherit_access(store: Store, name: str, *, like: str = "stored_sentences") -> None:
+    """Give a new table or view the corpus's owner, whoever has made it, and the readers of another."""
+    if owner := store.value("store/build.other_owner"):
+        store.define("store/build.give", table=name, role=owner)
+    for role in store.column("store/build.readers", table=like):
+        store.define("store/build.grant", table=name, role=role or "public")
+
+
 @cache
 def revisions() -> list[str]:
     """A migration's file name starts with its revision."""

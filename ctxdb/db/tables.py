@@ -20,7 +20,8 @@ state = sa.Table(
     _required("settings", JSONB()),
 )
 
-# A file, a query or standard input. `finished` holds the options with which all of it was stored.
+# A file, a query or standard input. `finished` holds the options with which all of it was stored, and
+# `read_digest` is of the bytes that were last read to their end.
 sources = sa.Table(
     "stored_sources",
     metadata,
@@ -28,9 +29,22 @@ sources = sa.Table(
     _required("path", sa.Text()),
     sa.Column("digest", sa.LargeBinary),
     sa.Column("finished", sa.Text),
+    sa.Column("read_digest", sa.LargeBinary),
+)
+
+# A file whose bytes a source has too. It shares the documents of the sources with that digest.
+copies = sa.Table(
+    "stored_copies",
+    metadata,
+    sa.Column("id", sa.BigInteger, sa.Identity(), primary_key=True),
+    _required("path", sa.Text()),
+    _required("digest", sa.LargeBinary()),
+    _required("name", sa.Text()),
+    _required("folder", sa.Text()),
 )
 
 # `key` digests the record's id, or else its text; `digest` its text and its own fields.
+# Only a document that an earlier reader stored has a `fingerprint`, which is empty until it is needed.
 documents = sa.Table(
     "stored_documents",
     metadata,
@@ -45,8 +59,10 @@ documents = sa.Table(
     _required("scheme", sa.Text()),
     _required("sentences", sa.BigInteger()),
     _required("tokens", sa.BigInteger()),
+    sa.Column("fingerprint", sa.LargeBinary),
     sa.UniqueConstraint("source_id", "key", "digest", name="stored_documents_key"),
     sa.Index("stored_documents_digest", "digest"),
+    sa.Index("stored_documents_fingerprint", "fingerprint", postgresql_where="fingerprint IS NOT NULL"),
 )
 
 lexemes = sa.Table(
@@ -77,6 +93,22 @@ sentences = sa.Table(
     _required("labels", ARRAY(sa.SmallInteger)),
     _required("starts", ARRAY(sa.Integer)),
     sa.Index("stored_sentences_document", "document_id"),
+)
+
+# Deleted sentences, until their words have left the vocabulary and the derived tables.
+removed = sa.Table(
+    "stored_removed",
+    metadata,
+    sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
+    _required("forms", ARRAY(sa.Text)),
+)
+
+# The user's own corrections of the parser's lemmas.
+corrections = sa.Table(
+    "stored_corrections",
+    metadata,
+    *(_required(name, sa.Text()) for name in ("form", "pos", "lemma")),
+    sa.PrimaryKeyConstraint("form", "pos"),
 )
 
 VIEWS = ("documents", "sentences", "parses")

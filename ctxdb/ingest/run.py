@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from os import PathLike
 from typing import Any
 
@@ -49,6 +49,12 @@ class Request:
     replace: bool
     workers: int | None
     scheduler: str | None
+
+
+def _given(options: ReadOptions) -> str:
+    """The options that differ from their defaults, as a source remembers them."""
+    values = ((field, getattr(options, field.name)) for field in fields(options))
+    return ", ".join(f"{field.name}={value!r}" for field, value in values if value != field.default)
 
 
 class Ingest:
@@ -137,7 +143,7 @@ class Ingest:
             if original := sources.original(path_of(file)):
                 self._copies.append(f"{file.name} (of {original.path})")
             source = original or sources.open(path_of(file))
-            if source.id in read or (source.digest and source.finished == repr(options)):
+            if source.id in read or (source.digest and source.finished == _given(options)):
                 self._unread.append(source.id)
                 self._advance(file.size)
                 continue
@@ -149,7 +155,7 @@ class Ingest:
             if source.digest and skipped == self._skipped and had > admission.met:
                 self._left_behind[file.name] += had - admission.met
             if (skipped, changed) == (self._skipped, self._changed):  # else the next run must report them
-                yield replace(source, finished=repr(options))
+                yield replace(source, finished=_given(options))
 
     def _admitted(self, admission: Admission, items: Iterable[Item]) -> Iterator[Entry]:
         for entry in admission.admit(self._documents(items)):

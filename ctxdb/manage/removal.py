@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ctxdb.build import switch
 from ctxdb.db import files
-from ctxdb.db.schema import VERSION_TABLE, open_stored, schema_of
+from ctxdb.db.schema import VERSION_TABLE, open_stored, present, schema_of
 from ctxdb.db.state import build_command, last_build
 from ctxdb.db.store import Store
 from ctxdb.db.where import Where, documents_where
@@ -116,7 +116,7 @@ def _drop_corpus(store: Store) -> None:
     from ctxdb.db import tables
 
     switch.clear(store)
-    if switch.present(store, ["built_state"]):  # else such names are the user's
+    if present(store, ["built_state"]):  # else such names are the user's
         store.define("store/build.lock", tables="built_state")  # first, as a question does
         switch.drop(store, files.created("ask", "VIEW"))
         if found := switch.functions(store):

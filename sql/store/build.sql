@@ -54,6 +54,10 @@ WHERE proname = ANY (%(names)s::name[]) AND pronamespace = to_regnamespace(quote
 SELECT EXISTS (SELECT FROM pg_attribute
                WHERE attrelid = to_regclass('next_state') AND attname = 'similarity_tokens');
 
+-- name: identify
+-- A publication refuses to update or delete in a table that has no identity.
+ALTER TABLE {table} REPLICA IDENTITY FULL;
+
 -- name: prior
 CREATE VIEW {prior} AS SELECT * FROM {built};
 

@@ -7,13 +7,13 @@ from alembic.migration import MigrationContext
 import ctxdb
 from ctxdb.db import tables
 from ctxdb.db.migrate import alchemy
-from ctxdb.db.schema import VERSION_TABLE, prepare
+from ctxdb.db.schema import VERSION_TABLE, prepare, revisions
 from tests.storing import document, numbers, store, table, triples, write
 
 
 def test_the_migrations_make_the_declared_tables(corpus):
     prepare(corpus.store)
-    with alchemy(corpus.store) as connection:
+    with alchemy(corpus.store) as (connection, _):
         options = {"version_table": VERSION_TABLE, "compare_type": True, "compare_server_default": True}
         assert compare_metadata(MigrationContext.configure(connection, opts=options), tables.metadata) == []
     views = table(corpus, "SELECT viewname FROM pg_views WHERE schemaname = current_schema")
@@ -36,7 +36,7 @@ def test_a_newer_format_is_refused_unchanged(corpus, tmp_path, run):
         done = run(*arguments, "--corpus", corpus.name)
         assert done.status == 1
         assert "newer ctxdb" in done.err
-    corpus.store.connection.execute("UPDATE ctxdb_version SET version_num = '0001'")
+    corpus.store.connection.execute("UPDATE ctxdb_version SET version_num = %s", revisions()[-1:])
     assert numbers(corpus) == [1]
     assert corpus.status()[0].up_to_date
 
