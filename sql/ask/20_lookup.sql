@@ -7,22 +7,23 @@ RETURNS TABLE (id integer, word text, pos text, count bigint, weight float8)
 LANGUAGE sql STABLE AS $$
     WITH seen AS (
         SELECT w.id, w.word, w.pos, w.count, 10.0::float8 * w.count AS weight
-        FROM built_words w WHERE w.word = spelling AND w.count > 0
+        FROM built_words w WHERE w.word = folded_spelling(spelling) AND w.count > 0
         UNION ALL
         SELECT w.id, w.word, w.pos, w.count, f.count + 0.5
         FROM built_forms f, LATERAL (SELECT * FROM built_words w WHERE w.id = f.word_id OFFSET 0) w
-        WHERE f.form = spelling AND w.word <> spelling
+        WHERE f.form = folded_spelling(spelling) AND w.word <> f.form
     )
     TABLE seen
     UNION ALL
     SELECT w.id, w.word, w.pos, w.count, w.count
-    FROM (VALUES ('nv', 's', ''), ('nv', '(s|x|z|h|o)es', '\1'), ('nv', 'ies', 'y'), ('v', 'ied', 'y'),
-                 ('v', '(?:ed|ing)', ''), ('v', '(?:ed|ing)', 'e'), ('v', '(\w)\1(?:ed|ing)', '\1'),
-                 ('a', '(?:er|est)', ''), ('a', '(?:er|est)', 'e'), ('a', '(\w)\1(?:er|est)', '\1'),
+    FROM (VALUES ('nv', 's', ''), ('nv', '(s|x|z|h|o)es', E'\\1'), ('nv', 'ies', 'y'), ('v', 'ied', 'y'),
+                 ('v', '(?:ed|ing)', ''), ('v', '(?:ed|ing)', 'e'), ('v', E'([a-z])\\1(?:ed|ing)', E'\\1'),
+                 ('a', '(?:er|est)', ''), ('a', '(?:er|est)', 'e'), ('a', E'([a-z])\\1(?:er|est)', E'\\1'),
                  ('a', 'i(?:er|est)', 'y')) rule (letters, ending, stem),
          LATERAL (SELECT * FROM built_words w
-                  WHERE w.word = regexp_replace(spelling, ending || '(?= |$)', stem) AND w.count > 0 OFFSET 0) w
-    WHERE NOT EXISTS (TABLE seen) AND length(spelling) > 3 AND strpos(letters, w.pos) > 0
+                  WHERE w.word = regexp_replace(folded_spelling(spelling), ending || '(?= |$)', stem)
+                    AND w.count > 0 OFFSET 0) w
+    WHERE NOT EXISTS (TABLE seen) AND length(folded_spelling(spelling)) > 3 AND strpos(letters, w.pos) > 0
 $$;
 
 -- A word's id, or NULL. Without a part of speech, the likeliest; with a relation, the likeliest in it.
@@ -32,7 +33,7 @@ RETURNS integer
 LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     RETURN (
-        SELECT r.id FROM readings(lower(spelling)) r
+        SELECT r.id FROM readings(spelling) r
         WHERE find_word.pos IS NULL OR r.pos = find_word.pos
         ORDER BY r.weight / greatest(r.count, 1) * CASE r.pos WHEN 'p' THEN name_weight ELSE 1 END
                  * (SELECT v.total FROM built_vectors v
@@ -53,7 +54,7 @@ DECLARE
 BEGIN
     FOREACH entry IN ARRAY coalesce(context, '{}') LOOP
         kind := split_part(entry, ':', 1);
-        spelling := substr(entry, length(kind) + 2);
+        spelling := folded_spelling(substr(entry, length(kind) + 2));
         IF kind = '' OR strpos(entry, ':') = 0 THEN
             RAISE invalid_parameter_value USING MESSAGE = format('%L is no context: write RELATION:WORD, such as obj:tax', entry);
         END IF;
@@ -66,7 +67,7 @@ BEGIN
         IF kind ~ '^[+-]?[0-9]{1,6}$' THEN
             place := kind;
         ELSE
-            relation_id := (SELECT r.id FROM built_relations r WHERE r.name = lower(kind) ORDER BY r.id DESC LIMIT 1);
+            relation_id := (SELECT r.id FROM built_relations r WHERE r.name = folded_spelling(kind) ORDER BY r.id DESC LIMIT 1);
         END IF;
         IF word_id IS NULL THEN
             word_id := CASE spelling WHEN '' THEN 0 ELSE find_word(spelling, letter, -relation_id) END;

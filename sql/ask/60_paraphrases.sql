@@ -3,7 +3,7 @@
 -- Each given candidate as the corpus or WordNet spells its lemma.
 CREATE OR REPLACE FUNCTION given_words(candidates text[], letter text)
 RETURNS TABLE (given text, word text, word_id integer) LANGUAGE sql STABLE AS $$
-    SELECT c.given, coalesce(w.word, lower(c.given) COLLATE "C") COLLATE "default", w.id
+    SELECT c.given, coalesce(w.word, folded_spelling(c.given) COLLATE "C") COLLATE "default", w.id
     FROM unnest(candidates) c (given)
     LEFT JOIN LATERAL (SELECT * FROM built_words w WHERE w.id = (SELECT find_word(c.given, letter)) OFFSET 0) w ON true
 $$;
