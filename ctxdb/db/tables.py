@@ -111,4 +111,4 @@ corrections = sa.Table(
     sa.PrimaryKeyConstraint("form", "pos"),
 )
 
-VIEWS = ("documents", "sentences", "parses")
+VIEWS = ("documents", "sentences", "parses", "stored_copied")

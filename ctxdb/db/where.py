@@ -1,38 +1,104 @@
 """`--where`: documents chosen by a value or a range of their metadata."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
-from decimal import Decimal
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from ctxdb.db.comparison import beyond, equal, folded
+from ctxdb.db.dates import is_date
+from ctxdb.db.fields import OWN_FIELDS, Field, Ids, field_of, number_of
+from ctxdb.db.schema import present
 from ctxdb.db.store import Store
-from ctxdb.errors import UsageError
+from ctxdb.errors import NotFoundError, UsageError
+from ctxdb.notes import note
 
 # "year=2020", "year=2019..2021", "year>=2020", "author!=Eliot", or several of those.
 # In a mapping, a tuple is a range and a list a choice: {"year": (2019, None), "author": ["Eliot", "Woolf"]}.
 Where = str | Sequence[str] | Mapping[str, Any] | None
 
-OWN_FIELDS = ("id", "name", "source")
 _CONDITION = re.compile(r"(.+?)\s*(>=|<=|!=|==?|<|>)\s*(.*)", re.DOTALL)
 _RANGE = re.compile(r"([^./]*(?:\.\d+)?)\.\.([^./]*(?:\.\d+)?)")
-_NUMBER = re.compile(r"-?[0-9]{1,100}(\.[0-9]{1,100})?")
+PLACE_FIELDS = ("file", "folder")  # they change when a file moves
+NEAREST = 5
+SLIP = 80  # of 100: a value that is this like a stored one is taken for a slip of the keyboard
 
 Condition = tuple[str, str, list[str]]  # a field, an operator, and values of which one must fit
 
 
+class Places(NamedTuple):
+    """Documents under their own file, and under its copies."""
+
+    documents: list[int]
+    copied: list[tuple[int, int]]  # a document and a copy
+
+
 def documents_where(store: Store, where: Where) -> list[int] | None:
     """The ids of the documents that meet every condition; None when there is no condition."""
-    conditions = [(_field(store, field), operator, values) for field, operator, values in _conditions(where)]
+    places = places_where(store, where)
+    if places and places.copied:
+        return sorted({*places.documents, *(document for document, _ in places.copied)})
+    return places.documents if places else None
+
+
+def places_where(store: Store, where: Where, *, strict: bool = False) -> Places | None:
+    """`strict` refuses every `!=` that leaves nothing out, and not only one that looks like a slip."""
+    # Values come before ranges, which then need to hold only for the documents that are left.
+    conditions = sorted(_conditions(where), key=lambda condition: condition[1] not in ("=", "!="))
     if not conditions:
         return None
-    path = " && ".join(
-        f"({' || '.join(_test(field, operator, value) for value in values)})"
-        for field, operator, values in conditions
-    )
-    own = any(field in OWN_FIELDS for field, _, _ in conditions)
-    return store.column("store/where.documents", condition=path, own=own)
+    by_place = strict or any(name.lower() in (*OWN_FIELDS, *PLACE_FIELDS) for name, _, _ in conditions)
+    # Format 0001 knows no copies, and is read as it is.
+    copied = store.binary("store/where.copied") if by_place and present(store, ["stored_copied"]) else []
+    everything = np.frombuffer(store.binary("store/where.documents")[0][0], ">i8").astype(np.int64)
+    chosen = valued = np.concatenate([everything, -1 - np.arange(len(copied))])
+
+    @cache
+    def whole(name: str) -> Field:
+        return field_of(store, name, copies=bool(copied))
+
+    @cache
+    def left(name: str) -> Field:
+        return whole(name).within(valued)
+
+    for name, operator, values in conditions:
+        if operator in ("=", "!="):
+            found = _with_value(store, whole(name), operator, values, strict)
+            chosen = valued = chosen[np.isin(chosen, found, invert=operator == "!=")]
+        else:
+            found = left(name).documents_with(beyond(left(name), operator, values[0]))
+            chosen = chosen[np.isin(chosen, found)]
+    return Places(np.sort(chosen[chosen >= 0]).tolist(), [copied[-1 - row] for row in chosen[chosen < 0]])
+
+
+def _with_value(store: Store, field: Field, operator: str, values: list[str], strict: bool) -> Ids:
+    found = {value: field.documents_with(equal(field, value)) for value in values}
+    documents = np.concatenate(list(found.values()))
+    if unknown := [value for value, ids in found.items() if not len(ids)]:
+        nearest, slip = _nearest(field, unknown[0])
+        message = f"No document of corpus {store.name!r} meets {field.name}={unknown[0]}"
+        message += "." if operator == "=" else ", so != would leave nothing out."
+        if nearest:
+            message += f" The nearest values are {', '.join(repr(value[:60]) for value in nearest)}."
+        if not len(documents) and (operator == "=" or slip or strict):
+            raise NotFoundError(message)
+        note(message)
+    return documents
+
+
+def _nearest(field: Field, given: str) -> tuple[list[str], bool]:
+    """The values most like one that the field lacks, and whether that looks like a slip for the first."""
+    from rapidfuzz import fuzz, process
+
+    if (number := number_of(given)) is not None and field.type == "number":
+        distances = [np.inf if own is None else float(abs(own - number)) for own in field.numbers]
+        return [field.values[place] for place in np.argsort(distances, kind="stable")[:NEAREST]], False
+    found = process.extract(given, field.values, scorer=fuzz.ratio, processor=folded, limit=NEAREST)
+    slip = bool(found) and found[0][1] >= SLIP and not re.search(r"\d", given)
+    return list(dict.fromkeys(value for value, _, _ in found)), slip
 
 
 def _conditions(where: Where) -> Iterator[Condition]:
@@ -66,47 +132,12 @@ def _from_text(text: str) -> list[Condition]:
             f"--where {text!r} is no condition. Write FIELD=VALUE, FIELD>=VALUE or FIELD=LOW..HIGH."
         )
     field, operator, value = match[1], match[2].replace("==", "="), match[3]
-    if operator == "=" and value != ".." and (ends := _RANGE.fullmatch(value)):
-        return _between(field, ends[1].strip(), ends[2].strip())
+    if operator == "=" and value != ".." and ".." in value:
+        ends = [end.strip() for end in value.rsplit("..", 1)]
+        if _RANGE.fullmatch(value) or ("..." not in value and all(is_date(end) for end in ends if end)):
+            return _between(field, *ends)
     return [(field, operator, [value])]
 
 
 def _between(field: str, low: str, high: str) -> list[Condition]:
     return [(field, operator, [end]) for operator, end in ((">=", low), ("<=", high)) if end]
-
-
-def _field(store: Store, field: str) -> str:
-    if field in OWN_FIELDS or store.value("store/where.has_field", field=field):
-        return field
-    fields = store.column("store/where.fields")
-    if same := [name for name in fields if name.lower() == field.lower()]:
-        return same[0]
-    raise UsageError(
-        f"No document has a field {field!r}. There are: {', '.join([*fields[:30], *OWN_FIELDS])}."
-    )
-
-
-def _test(field: str, operator: str, value: str) -> str:
-    """A jsonpath predicate. JSON's quoting is jsonpath's too, so the user's text stays text."""
-    item, text = f"$.{json.dumps(field)}", json.dumps(value)
-    number = f"{Decimal(value):f}" if _NUMBER.fullmatch(value) else None
-    if operator in ("=", "!="):
-        tests = [f"@ == {text}"]
-        if value.lower() in (number, "true", "false"):  # 007 is a code, not the number 7
-            tests.append(f"@ == {value.lower()}")
-        if field == "folder":
-            tests.append(
-                f"@ starts with {json.dumps(value.rstrip('/') + '/')} || @ == {json.dumps(value.rstrip('/'))}"
-            )
-        if re.fullmatch(r"\d{4}(-\d\d){0,2}", value):  # a year, month or day holds its dates
-            tests.append(f'@ like_regex "^{value}(-\\\\d\\\\d-\\\\d\\\\d|-\\\\d\\\\d|)([T ]\\\\d\\\\d:|$)"')
-        return f"{'!' if operator == '!=' else ''}exists({item} ? ({' || '.join(tests)}))"
-    # As text, a bound covers whatever starts with it: 2021-05-03 is not past 2021.
-    as_text = {
-        "<=": f"(@ <= {text} || @ starts with {text})",
-        ">": f"(@ > {text} && !(@ starts with {text}))",
-    }.get(operator, f"@ {operator} {text}")
-    if number is None:
-        return f"exists({item} ? ({as_text}))"
-    is_date = r'@ like_regex "^\\d{4}-\\d\\d"'
-    return f"exists({item} ? (@.double() {operator} {number} || ({is_date} && {as_text})))"

@@ -30,6 +30,26 @@ CREATE INDEX stored_documents_fingerprint ON stored_documents (fingerprint) WHER
 ALTER TABLE stored_sources ADD read_digest bytea;
 """
 
+# A document's name and its folder start as its file's do; a record's own id and its own fields do not.
+COPIED = r"""
+CREATE VIEW stored_copied AS
+SELECT c.id AS copy_id, d.id, c.path AS source, d.record,
+       CASE WHEN d.name = d.record OR strpos(d.name, o.file) = 0 THEN d.name
+            ELSE c.name || substr(d.name, strpos(d.name, o.file) + length(o.file)) END AS name,
+       d.metadata || jsonb_strip_nulls(jsonb_build_object(
+           'file', CASE WHEN d.metadata ->> 'file' = o.file THEN regexp_replace(c.name, '.*/', '') END,
+           'folder', CASE WHEN starts_with(reverse(o.path), reverse(o.folder || '/' || o.file)) THEN c.folder
+                          WHEN strpos(o.folder, o.file) > 0  -- inside an archive
+                          THEN c.name || substr(o.folder, strpos(o.folder, o.file) + length(o.file)) END
+       )) AS metadata
+FROM stored_copies c
+JOIN stored_sources s ON s.digest = c.digest AND s.path <> c.path
+JOIN stored_documents d ON d.source_id = s.id,
+LATERAL (VALUES (translate(s.path, '\', '/'), regexp_replace(s.path, '.*[/\\]', ''), d.metadata ->> 'folder'))
+    o (path, file, folder);
+COMMENT ON VIEW stored_copied IS 'Each document as a copy of its file would have given it.';
+"""
+
 # "ReadOptions(text_field='body', id_field=None, ...)" becomes "text_field='body'": only what was given,
 # so that an option that comes later does not make every file look unfinished.
 SOURCES = r"""
@@ -42,4 +62,5 @@ SET read_digest = digest,
 
 def upgrade() -> None:
     op.execute(TABLES)
+    op.execute(COPIED)
     op.execute(SOURCES)

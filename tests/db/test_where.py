@@ -1,13 +1,20 @@
 """Choosing documents by their metadata."""
 
-from datetime import date
+import re
+from contextlib import suppress
+from datetime import date, datetime
+from operator import eq, ge, gt, le, lt
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ctxdb
+from ctxdb.db.comparison import beyond, equal
+from ctxdb.db.fields import Field
 from ctxdb.db.where import documents_where
+from ctxdb.notes import collect_notes
 from tests.storing import store, table
 
 RECORDS = {
@@ -18,6 +25,7 @@ RECORDS = {
         "code": "007",
         "folder": "in/2019",
         "ok": True,
+        "sent": "31/01/2019",
     },
     "b": {
         "year": "2020",
@@ -26,9 +34,10 @@ RECORDS = {
         "code": 7,
         "folder": "in",
         "price": 2.5,
+        "sent": "",
     },
     "c": {"year": 2021, "day": "2021-05-03", "author": 'O"Neil \\ 😀', "tags": ["x", "y"], "folder": "inner"},
-    "d": {"year": 999, "shop": {"town": "Ely"}, "price": 10, "first name": "wait..."},
+    "d": {"year": 999, "shop": {"town": "Ely"}, "price": 10, "first name": "wait...", "sent": "unknown"},
 }
 
 
@@ -57,6 +66,12 @@ def chosen(new_corpus):
         ("day<=2020", "ab"),
         ("day>2020", "c"),
         ("day=2019-12-31..2020-05-03", "ab"),
+        ("day=31/12/2019..3 May 2020", "ab"),
+        ("day=..31.12.2019", "a"),
+        ("author=eliot", "a"),
+        ("author!=WOOLF", "acd"),
+        ("folder=IN", "ab"),
+        (["sent<2020", "sent!=unknown"], "a"),
         ("code=007", "a"),
         ("code=7", "b"),
         ("ok=True", "a"),
@@ -95,5 +110,113 @@ def test_an_unknown_field_lists_the_known(chosen):
     | st.from_regex(r"-?0*[0-9]{1,30}(\.[0-9]{1,30})?", fullmatch=True)
 )
 def test_any_value_is_only_a_value(chosen, value):
-    assert chosen({"author": value}) == ""
-    assert set(chosen({"author": (value or "0", None)})) <= set("abc")
+    with pytest.raises(ctxdb.NotFoundError, match="nearest values"):
+        chosen({"author": value})
+    with suppress(ctxdb.UsageError):
+        assert set(chosen({"author": (value or "0", None)})) <= set("abc")
+
+
+def test_a_value_that_matches_nothing_gets_the_nearest(chosen):
+    for where in ("author=Wolf", "author!=Wolf"):
+        with pytest.raises(ctxdb.NotFoundError, match="nearest values are 'Woolf'"):
+            chosen(where)
+    with collect_notes() as notes:
+        assert chosen("year!=2025") == "abcd"
+        assert chosen({"author": ["Eliot", "Wolf"]}) == "a"
+    assert "are '2021', '2020'" in notes[0]
+    assert "are 'Woolf'" in notes[1]
+
+
+def field(*values):
+    ones = np.ones(len(values), np.int64)
+    return Field("x", values, [False] * len(values), ones, np.arange(len(values)))
+
+
+def passing(values, condition):
+    sign, given = re.fullmatch("([<>=]+)(.*)", condition).groups()
+    found = equal(field(*values), given) if sign == "=" else beyond(field(*values), sign, given)
+    return np.flatnonzero(found).tolist()
+
+
+LAYOUTS = [
+    *("%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%d. %m. %Y"),
+    *("%d %B %Y", "%B %d, %Y", "%b. %d %Y", "%d-%b-%Y", "%d%b%Y", "%A, the %dth of %B %Y", "%Y年%m月%d日"),
+    *("%Y-%m-%dT%H:%M:%S.%fZ", "%Y-%m-%d %H:%M:%S+01:00", "%m/%d/%Y %I:%M %p", "%B %d, %Y at %I:%M%p EST"),
+    *("%a, %d %b %Y %H:%M:%S -0800 (PST)", "%a %b %d %H:%M:%S +0000 %Y", "%d/%m/%Y, %H:%M"),
+]
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.datetimes(datetime(2018, 1, 1), datetime(2021, 1, 1)), max_size=6),
+    st.dates(date(2018, 1, 1), date(2021, 1, 1)),
+    st.sampled_from(LAYOUTS),
+    st.sampled_from([("<", lt), ("<=", le), (">", gt), (">=", ge), ("=", eq)]),
+)
+def test_dates_compare_as_dates_however_they_are_written(times, bound, layout, comparison):
+    times = [*times, datetime(2019, 1, 31, 12)]  # which settles the order of day and month
+    values, (sign, holds) = [time.strftime(layout) for time in times], comparison
+    assert field(*values).type == "date"
+    assert [period.start.date() for period in field(*values).periods()] == [time.date() for time in times]
+    assert passing(values, f"{sign}{bound}") == [
+        n for n, time in enumerate(times) if holds(time.date(), bound)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("values", "condition", "places"),
+    [
+        (["03/04/2019", "05/06/2024"], "<2020", [0]),  # in either order
+        (["03/04/2019", "04/03/2019"], "=03/04/2019", [0]),
+        (["31/01/2019", "03/04/2019"], ">=01/02/2019", [1]),
+        (["31/01/2019", "12/25/2019", "2019-06-01"], "<1 July 2019", [0, 2]),
+        (["2019", "May 2020", "2020-06-03"], "<=2020-05", [0, 1]),
+        (["2019", "2020"], "<2020-01-01", [0]),
+        (["20190131", "20240615"], "<2020", [0]),
+        (["2020-05-03T10:00:30", "2020-05-03 10:01", "3 May 2020 9:59 am"], "<=2020-05-03T10:00", [0, 2]),
+        (["2020-05-03T23:30:00-05:00", "2020-05-03T23:30:00Z"], "<2020-05-04T00:00Z", [1]),
+        (["1200", "35", "07", "-2.5e1"], "<100", [1, 2, 3]),
+        (["adams", "Miller", "Émile", "Zoe"], "<=m", [0, 1, 2]),
+        (["doc017", "doc120"], "<doc100", [0]),
+        (["2019-01-31_a.txt", "2020-02-01_b.txt"], "<2020-01", [0]),
+        (["1984", "May 1984", "Emma", "Ulysses", "Dubliners"], "=1984", [0]),
+        (["Eliot", "ELIOT"], "=Eliot", [0]),
+        (["Eliot", "ELIOT"], "=eliot", [0, 1]),
+    ],
+)
+def test_comparisons_that_the_values_bear(values, condition, places):
+    assert passing(values, condition) == places
+
+
+@pytest.mark.parametrize(
+    ("values", "condition", "cause"),
+    [
+        (["03/04/2019", "05/06/2019"], "<2019-04-01", "'03/04/2019' is ambiguous.*2019-03-04 or 2019-04-03"),
+        (["03/04/2019"], "=2019-03", "ambiguous"),
+        (["31/01/2019", "12/25/2019", "03/04/2019"], "<2019-04-01", "ambiguous"),
+        (["31.01.2019", "03/04/2019"], "<2019-04-01", "ambiguous"),
+        (["1/31/24"], "<2020-01-01", "1924-01-31 or 2024-01-31"),
+        (["2019-03-20"], "<03/04/2019", "'03/04/2019' is ambiguous"),
+        (["2020"], "<2020-06-01", "both sides"),
+        (["2019-01-31", "2019-02-01", "spring 2019"], "=2019", "'spring 2019' may be such a date"),
+        (["2019-01-31", "unknown"], "<2020", "mixes dates .* and text .*'unknown'"),
+        (["2019-01-31", "31/02/2019"], "<2020", "mixes"),
+        (["35", "1,200"], "<100", "mixes numbers .* and text .*'1,200'"),
+        (["$35", "$1,200"], "<100", "holds text"),
+        (["$35", "$1200"], "<$50", "holds text"),
+        (["doc20", "doc120"], "<doc100", "holds text"),
+        (["Q4 2019", "Q1 2021"], "<Q1 2020", "holds text"),
+        (["31 janvier 2019"], "<2020-01-01", "holds text"),
+        (["April", "January"], "<March", "holds text"),
+        (["1548892800"], "<2020-01-01", "holds numbers"),
+        (["2019-01-31"], "<yesterday", "Give a date"),
+    ],
+)
+def test_comparisons_that_they_do_not_bear(values, condition, cause):
+    with pytest.raises(ctxdb.UsageError, match=cause):
+        passing(values, condition)
+
+
+def test_types():
+    types = [field(*values).type for values in (["1", ""], ["2019"], ["2019", "May 2020"], ["a"], ["a", "1"])]
+    assert types == ["number", "number", "date", "text", "mixed"]
