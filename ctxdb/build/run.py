@@ -11,6 +11,7 @@ from psycopg.types.json import Jsonb
 from ctxdb.build import settings as thresholds
 from ctxdb.build import switch
 from ctxdb.build.analysis import analyse_sentences
+from ctxdb.build.attributes import write_attributes
 from ctxdb.build.chunks import write_chunks
 from ctxdb.build.job import Job, watch_client
 from ctxdb.db.schema import prepare
@@ -117,6 +118,7 @@ def _steps(job: Job, last: Built | None, lagging: bool) -> list[Step]:
             )
     steps.append(("indexes", 0.1, partial(job.run, "build/25_spaces.index_neighbours")))
     steps.append(("flat arrays", 1, partial(write_chunks, job)))
+    steps.append(("attributes", 0.2, partial(write_attributes, job)))
     steps.append(("exemplars", 2, partial(job.run_file, "build/40_exemplars", stretch=EXEMPLAR_STRETCH)))
     if not lagging and job.values.get("blend", True):  # the learning curve's samples can do without
         steps.append(("adjacent words", 2, partial(job.run_file, "build/45_adjacent")))

@@ -62,6 +62,17 @@ class Tokens:
         return self._column("labels", np.int16)
 
     @cached_property
+    def openings(self) -> NDArray[np.uint8]:
+        """A bit for each position and for `size`, the lowest first: whether a sentence starts there."""
+
+        def make() -> NDArray[np.uint8]:
+            bits = np.zeros(self.size // 8 + 1, np.uint8)
+            np.bitwise_or.at(bits, self.starts >> 3, (1 << (self.starts & 7)).astype(np.uint8))
+            return bits
+
+        return self.copies.array("openings", make)
+
+    @cached_property
     def postings(self) -> Postings:
         names = [f"postings_{field}" for field in Postings._fields]
         return Postings(*self.copies.arrays(names, lambda: invert(self.words, self.lexemes)))
@@ -69,6 +80,10 @@ class Tokens:
     def positions(self, word_ids: ArrayLike) -> Positions:
         """Where any of these words stands, ascending."""
         return self.postings.positions(self.postings.pairs_of_words(word_ids))
+
+    def opens(self, positions: Positions) -> NDArray[np.bool_]:
+        """Whether a sentence starts at each; `size` counts as a start."""
+        return (self.openings.take(positions >> 3) >> (positions.astype(np.uint8) & 7) & 1).view(np.bool_)
 
     def sentence_at(self, positions: ArrayLike) -> NDArray[np.intp]:
         """Indexes into `sentence_ids`, `starts` and `grades`."""

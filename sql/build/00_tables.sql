@@ -43,6 +43,11 @@ ALTER TABLE next_chunks
     ALTER lexemes SET STORAGE EXTERNAL, ALTER words SET STORAGE EXTERNAL, ALTER heads SET STORAGE EXTERNAL,
     ALTER relations SET STORAGE EXTERNAL, ALTER labels SET STORAGE EXTERNAL;
 
+-- What a pattern can ask of a token: an attribute's values in alphabetical order, each ending in a line
+-- feed, and which of them each lexeme (for deprel, each label) has, as little-endian 32-bit integers.
+CREATE TABLE next_attributes (name text PRIMARY KEY, texts bytea NOT NULL, ids bytea NOT NULL);
+ALTER TABLE next_attributes ALTER texts SET STORAGE EXTERNAL, ALTER ids SET STORAGE EXTERNAL;
+
 -- The triples (word, relation, ·), in the order of their contexts' ids; total is n(word, relation, ·).
 CREATE TABLE next_vectors (
     space text NOT NULL, word_id integer NOT NULL, relation_id integer NOT NULL, total bigint NOT NULL,
