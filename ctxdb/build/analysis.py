@@ -8,11 +8,13 @@ import numpy as np
 
 from ctxdb.build.grades import grades
 from ctxdb.build.job import Job
+from ctxdb.build.lemmas import Mending
 from ctxdb.db.arrays import pack, unpack
 from ctxdb.db.interning import Interner
 from ctxdb.db.store import Store
 from ctxdb.notes import note
 from ctxdb.parse.edges import analyse
+from ctxdb.parse.lemmas import mended
 from ctxdb.parse.parsed import Lexeme
 from ctxdb.parse.relations import UNCOUNTED, inverse_of
 from ctxdb.parse.words import MAX_WORD, Word, fold
@@ -22,8 +24,9 @@ STRETCH_TOKENS = 3_000_000
 MANY_REPEATS = 0.1
 
 
-def analyse_sentences(job: Job) -> None:
+def analyse_sentences(job: Job, mending: Mending) -> None:
     store = job.store
+    mending.write()
     job.run(f"{FILE}.open")
     repeats, total = store.value(f"{FILE}.repeats"), job.values["sentences"]
     if repeats > MANY_REPEATS * total and not job.values["distinct_sentences"]:
@@ -35,7 +38,10 @@ def analyse_sentences(job: Job) -> None:
     words = Interner(store, f"{FILE}.intern_words", Word._fields)
     relations = Interner(store, f"{FILE}.intern_relations", ["name", "inverse"])
     with store.preferring_indexes():
-        for ids, repeated, lengths, lexemes, lexeme_ids, heads, label_ids in _stretches(job):
+        for ids, repeated, given, stored_ids, stretch in _stretches(job):
+            lengths, lexemes, lexeme_ids, heads, label_ids = stretch
+            mends = [mending.mends.get(stored_id) for stored_id in stored_ids]
+            lexemes, lexeme_ids = mended(lexemes, mends, labels, lengths, lexeme_ids, label_ids, given)
             analysis = analyse(lexemes, labels, lengths, lexeme_ids, heads, label_ids)
             used = np.flatnonzero(np.bincount(analysis.word_ids + 1)[1:])
             word_ids = np.zeros(len(analysis.words) + 1, np.int32)  # the last is for punctuation
@@ -78,12 +84,19 @@ def _stretches(job: Job) -> Iterator[tuple[Any, ...]]:
 
 
 def _read(store: Store, first: int, last: int, distinct: bool) -> tuple[Any, ...]:
-    ids, repeated, lengths, stored, heads, labels = store.binary(
+    ids, repeated, given, lengths, stored, heads, labels = store.binary(
         f"{FILE}.read", first=first, last=last, distinct_sentences=distinct
     )[0]
     stored = unpack(stored, "int4")
     seen = np.bincount(stored) > 0
-    lexemes = list(map(Lexeme._make, store.binary(f"{FILE}.lexemes", ids=np.flatnonzero(seen).tolist())))
+    stored_ids = np.flatnonzero(seen).tolist()
+    lexemes = list(map(Lexeme._make, store.binary(f"{FILE}.lexemes", ids=stored_ids)))
     lexeme_ids = (np.cumsum(seen, dtype=np.int32) - 1)[stored]
     arrays = (lexeme_ids, unpack(heads, "int2"), unpack(labels, "int2"))
-    return ids, np.array(repeated), np.array(lengths, np.int32), lexemes, *arrays
+    return (
+        ids,
+        np.array(repeated),
+        np.array(given),
+        stored_ids,
+        (np.array(lengths, np.int32), lexemes, *arrays),
+    )

@@ -14,6 +14,7 @@ from ctxdb.build.analysis import analyse_sentences
 from ctxdb.build.attributes import write_attributes
 from ctxdb.build.chunks import write_chunks
 from ctxdb.build.job import Job, watch_client
+from ctxdb.build.lemmas import Mending
 from ctxdb.db.schema import prepare
 from ctxdb.db.state import Built, Stored, last_build, version
 from ctxdb.db.store import Store
@@ -68,6 +69,9 @@ def _may_lag(last: Built, stored: Stored, settings: dict[str, Any]) -> bool:
 
 
 def _build(store: Store, stored: Stored, settings: dict[str, Any], last: Built | None) -> None:
+    mending = Mending(store)
+    if last and not mending.extends(last.last_sentence, lagging=_may_lag(last, stored, settings)):
+        last = None
     lagging = last if last and _may_lag(last, stored, settings) else None
     sizes = {"tokens": stored.tokens, "sentences": stored.sentences, "last_sentence": stored.last_sentence}
     job = Job(store, {**settings, **sizes, "since": last.last_sentence if last else 0})
@@ -75,7 +79,7 @@ def _build(store: Store, stored: Stored, settings: dict[str, Any], last: Built |
     if lagging and lagging.settings["spaces"] == settings["spaces"]:  # a new space reads every sentence
         appended.append("sentences")
     switch.begin(store, carry_over=last is not None, appended=appended)
-    steps = _steps(job, last, lagging is not None)
+    steps = _steps(job, mending, last, lagging is not None)
     with progress("Building", sum(share for _, share, _ in steps)) as report:
         done = 0.0
         for title, share, work in steps:
@@ -100,9 +104,9 @@ def _build(store: Store, stored: Stored, settings: dict[str, Any], last: Built |
             store.run("store/build.checkpoint")  # gives back the disk that the write-ahead log took
 
 
-def _steps(job: Job, last: Built | None, lagging: bool) -> list[Step]:
+def _steps(job: Job, mending: Mending, last: Built | None, lagging: bool) -> list[Step]:
     had = last.settings["spaces"] if last else []
-    steps: list[Step] = [("words", 3, partial(analyse_sentences, job))]
+    steps: list[Step] = [("words", 3, partial(analyse_sentences, job, mending))]
     for space in job.values["spaces"]:
         if last and space in had and not last.behind:
             work = partial(job.run, "build/25_spaces.keep_vectors", space=space)

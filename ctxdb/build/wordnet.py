@@ -13,8 +13,8 @@ from ctxdb.build.glosses import Glosses, ones
 from ctxdb.build.job import Job
 from ctxdb.db.arrays import pack, pack_rows
 from ctxdb.errors import DownloadError
+from ctxdb.language.english.lexicon import english_words
 from ctxdb.notes import note
-from ctxdb.read.wrapping import english_words
 
 FILE = "build/60_wordnet"
 MOST_WORDS = 200_000

@@ -16,7 +16,7 @@ from ctxdb.errors import NotBuiltError
 from ctxdb.notes import note
 
 # Raise this when Python code changes what a build writes; changes to sql/ are noticed.
-BUILD_RULES = 1
+BUILD_RULES = 2
 SPACES = ("syntax", "filtered", "window")
 DIMENSIONS = 300  # of a dense vector
 

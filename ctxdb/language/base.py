@@ -1,6 +1,9 @@
 """What ctxdb asks of a language, with the answers for one that it knows nothing about."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+
+Attested = Mapping[tuple[str, str], int]  # how often a corpus has each (spelling, pos) uninflected
 
 
 @dataclass(frozen=True)
@@ -10,10 +13,15 @@ class Language:
     code: str
     model: str | None = None  # the spaCy pipeline that parses it unless the user names another
     has_wordnet: bool = False
+    mends: bool = False  # whether its parser's lemmas and names are checked; that needs Penn tags
 
     def lemmas(self, form: str) -> list[tuple[str, str]]:
         """Each (lemma, pos) that a word or phrase can be: by the lexicon or, if that lacks it, by rule."""
         return [(form, pos) for pos in "nvar"]
+
+    def checked_lemma(self, form: str, guess: str, pos: str, tag: str, attested: Attested) -> str:
+        """The lemma of a form for which the parser guessed `guess`."""
+        return guess
 
     def knows(self, lemma: str, pos: str) -> bool:
         """Whether the lexicon lists it."""

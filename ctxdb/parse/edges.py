@@ -222,7 +222,9 @@ def _settle_words(tree: _Tree) -> None:
     auxiliaries = tree.where("aux")
     tree.name(auxiliaries[tree.is_word(auxiliaries, "to")], "mark")
     helpers = tree.where("aux", "cop", "case", "prt", "mark")
-    helpers = helpers[tree.has_pos(helpers, "vr")]
+    helpers = helpers[
+        tree.has_pos(helpers, "vr") | (tree.labelled(helpers, "prt") & tree.has_pos(helpers, "na"))
+    ]
     tree.reword(helpers, helpers, lambda word, _: Word(word.word, "f"))
     particles = tree.eldest(tree.where("prt"))
     particles = particles[tree.has_pos(tree.head[particles], "v") & (tree.word[particles] >= 0)]

@@ -3,7 +3,6 @@
 import unicodedata
 from typing import NamedTuple
 
-from ctxdb.parse.lemmas import mended
 from ctxdb.parse.parsed import Lexeme
 
 POS_NAMES = {
@@ -40,9 +39,11 @@ def fold(text: str) -> str:
 
 def word_of(lexeme: Lexeme) -> Word | None:
     form, lemma, upos, tag, _ = lexeme
-    word = mended(fold(form), fold(lemma or form), upos)
+    word = fold(lemma or form)
     if len(word) > MAX_WORD or not (word.isalpha() or any(map(str.isalnum, word)) or word in _SIGNS):
         return None
-    if upos:
-        return None if upos in ("PUNCT", "SPACE") else Word(word, _LETTERS.get(upos, "x"))
-    return Word(word, _PENN.get(tag[:3]) or _PENN.get(tag[:2], "x"))
+    return None if upos in ("PUNCT", "SPACE") else Word(word, pos_letter(upos, tag))
+
+
+def pos_letter(upos: str, tag: str) -> str:
+    return _LETTERS.get(upos, "x") if upos else _PENN.get(tag[:3]) or _PENN.get(tag[:2], "x")

@@ -4,8 +4,8 @@ import re
 from functools import cache
 from typing import Any
 
+from ctxdb.language.english.lexicon import english_words
 from ctxdb.read.document import Document
-from ctxdb.read.wrapping import english_words
 
 # Words that are common in English and in no other language.
 _ENGLISH = frozenset(

@@ -1,9 +1,9 @@
 """Which line breaks only wrap a paragraph, and which end an item."""
 
 import re
-from collections.abc import Mapping
-from functools import cache
 from itertools import pairwise
+
+from ctxdb.language.english.lexicon import english_words
 
 _CLOSERS = "\"'”’)]»*_"
 _STOPS = (".", "!", "?", "…", ":", "。")
@@ -93,11 +93,3 @@ def _hyphen(line: str, after: str) -> str:
     if second in ("and", "or") and after[len(second) :].startswith(" "):
         return "- "
     return "-" if first in words and second in words else ""
-
-
-@cache
-def english_words() -> Mapping[str, int]:
-    """Each with its frequency."""
-    from spellchecker import SpellChecker
-
-    return SpellChecker(language="en").word_frequency.dictionary

@@ -13,6 +13,17 @@ CREATE TABLE next_state (
     built_at timestamptz NOT NULL DEFAULT clock_timestamp()
 );
 
+-- The stored lexemes whose lemma or part of speech is mended; the others keep their own. A name that is
+-- a `noun` in some places only has a `reach` (ctxdb.parse.names). A removed lexeme's id may be given out
+-- again, which the fingerprint shows.
+CREATE TABLE next_lexemes (
+    lexeme_id integer PRIMARY KEY, lemma text NOT NULL, pos text NOT NULL, noun text, reach smallint NOT NULL,
+    fingerprint integer NOT NULL
+);
+
+-- One row: the lexemes up to `last_lexeme` were checked, in this language and with this digest of the corrections.
+CREATE TABLE next_mending (language text NOT NULL, last_lexeme integer NOT NULL, corrections text NOT NULL);
+
 CREATE TABLE next_words (
     id integer PRIMARY KEY, word text COLLATE "C" NOT NULL, pos text COLLATE "C" NOT NULL,
     count bigint NOT NULL

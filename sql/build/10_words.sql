@@ -26,6 +26,7 @@ SELECT count(*) FROM repeats;
 -- The next sentences, each array of all of them as one run of bytes.
 SELECT array_agg(id), array_agg(id IN (SELECT id FROM scratch_repeats
                                        WHERE %(distinct_sentences)s AND id BETWEEN %(first)s AND %(last)s)),
+       array_agg(document_id IN (SELECT id FROM stored_documents WHERE model = 'given')),
        array_agg(cardinality(lexemes)),
        string_agg(substr(array_send(lexemes), 21), ''), string_agg(substr(array_send(heads), 21), ''),
        string_agg(substr(array_send(labels), 21), '')

@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from ctxdb.language import ENGLISH, language_of
@@ -51,7 +51,6 @@ def test_the_lexicon_gives_every_reading_and_no_guess():
     assert ("jell", "v") not in ENGLISH.lemmas("gels")
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.text("abeinorsty -", max_size=12))
 def test_each_lemma_of_a_form_has_that_form(form):
     assert ENGLISH.lemmas(form)

@@ -81,9 +81,7 @@ def test_both_label_schemes_give_these_edges(case):
 @pytest.mark.parametrize(
     ("lexeme", "word"),
     [
-        (Lexeme("Taxes", "taxis", "NOUN", "NNS"), Word("tax", "n")),
-        (Lexeme("species", "specie", "NOUN", "NNS"), Word("species", "n")),
-        (Lexeme("leaves", "leave", "NOUN", "NNS"), Word("leaf", "n")),
+        (Lexeme("Taxes", "Tax", "NOUN", "NNS"), Word("tax", "n")),
         (Lexeme("leaves", "leave", "VERB", "VBZ"), Word("leave", "v")),
         (Lexeme("Häuser", "", "NOUN", ""), Word("häuser", "n")),
         (Lexeme("dogs", "dog", "", "NNS"), Word("dog", "n")),

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ctxdb.language.base import Language
-from ctxdb.language.english import inflection, lexicon
+from ctxdb.language.base import Attested, Language
+from ctxdb.language.english import checking, inflection, lexicon
 
 
 @dataclass(frozen=True)
@@ -11,9 +11,13 @@ class English(Language):
     code: str = "en"
     model: str = "en_core_web_sm"
     has_wordnet: bool = True
+    mends: bool = True
 
     def lemmas(self, form: str) -> list[tuple[str, str]]:
         return inflection.lemmas(form)
+
+    def checked_lemma(self, form: str, guess: str, pos: str, tag: str, attested: Attested) -> str:
+        return checking.checked_lemma(form, guess, pos, tag, attested)
 
     def knows(self, lemma: str, pos: str) -> bool:
         return lexicon.paradigm(lemma, pos) is not None

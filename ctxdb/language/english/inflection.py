@@ -89,7 +89,9 @@ def _split(phrase: str, pos: str) -> tuple[str, str, str]:
 def _paradigm(word: str, pos: str) -> Paradigm:
     listed = lexicon.paradigm(word, pos)
     if listed is not None:
-        return listed
+        # A mass noun has a plural too, for kinds of it: "sediments".
+        is_mass = pos == "n" and not word.endswith("s") and listed.get("NNS", (word,)) == (word,)
+        return {"NNS": (*listed.get("NNS", ()), *_plurals(word))} if is_mass else listed
     if not word[-1:].isalnum():
         return {}
     if pos == "n":

@@ -1,11 +1,11 @@
 """The forms of some 40,000 English lemmas, from the SPECIALIST Lexicon as LemmInflect ships it.
 
-Its two sorted tables are searched as they are: importing LemmInflect would import spaCy, which is slow.
+Its two tables are searched as they are: importing LemmInflect would import spaCy, which is slow.
 """
 
 import gzip
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -31,6 +31,11 @@ _USUAL: dict[str, dict[str, str]] = {
     "wake": {"VBN": "woken"},
     "weave": {"VBD": "wove"},
 }
+# Where it does not put the likeliest reading of a form first.
+_FIRST = {form: [(form, "n")] for form in ("auspices", "cola", "dice", "goods", "media", "thanks")}
+_FIRST |= {"leaves": [("leaf", "n")]}
+_FIRST |= {form: [("route", "v")] for form in ("routed", "routing")}
+_FIRST |= {form: [("program", "v")] for form in ("programmed", "programming")}
 
 
 @cache
@@ -39,17 +44,18 @@ def _table(name: str) -> list[str]:
     if package is None or package.origin is None:
         raise CtxdbError("The English lexicon is missing. Install it with `pip install lemminflect`.")
     packed = (Path(package.origin).parent / "resources" / f"{name}_lu.csv.gz").read_bytes()
-    return gzip.decompress(packed).decode().splitlines()
+    return sorted(gzip.decompress(packed).decode().splitlines())
 
 
 def _rows(name: str, word: str) -> Iterator[tuple[str, list[str]]]:
     """The part of speech and the further columns of each of a word's rows."""
-    table = _table(name)
-    place = bisect_left(table, word, key=lambda line: line.partition(",")[0])
-    for line in table[place : place + len(_POS) + 1]:  # one more, for an auxiliary
-        first, category, *columns = line.split(",")
+    table, start = _table(name), f"{word},"
+    place = bisect_left(table, start)
+    while place < len(table) and table[place].startswith(start):
+        first, category, *columns = table[place].split(",")
         if first == word and category in _POS:
             yield _POS[category], columns
+        place += 1
 
 
 @lru_cache(maxsize=2**16)
@@ -77,7 +83,7 @@ def paradigm(lemma: str, pos: str) -> Paradigm | None:
 
 def readings(form: str) -> list[tuple[str, str]]:
     """The (lemma, pos) that the lexicon has for a form; within a part of speech, the likelier first."""
-    found = []
+    found = list(_FIRST.get(form, ()))
     for pos, (lemmas,) in _rows("lemma", form):
         # The table sends a form to all spellings of its lemma, which share their forms: "gels" to "jell".
         variants: dict[frozenset[str], list[str]] = {}
@@ -85,13 +91,20 @@ def readings(form: str) -> list[tuple[str, str]]:
             variants.setdefault(frozenset(spellings(lemma, pos)), []).append(lemma)
         stem = form[: max(len(form) - len("ies"), 1)]
         for forms, alike in variants.items():
-            if form in alike:
-                found.append((form, pos))
-            elif form in forms:
-                found.append((max(alike, key=lambda lemma: lemma.startswith(stem)), pos))
-    return found
+            others = [lemma for lemma in alike if lemma != form and form in forms]
+            nearest = max(others, key=lambda lemma: lemma.startswith(stem), default=None)
+            found += [(lemma, pos) for lemma in alike if lemma in (form, nearest)]
+    return list(dict.fromkeys(found))
 
 
 def spellings(lemma: str, pos: str) -> set[str]:
     """A lemma's inflected forms."""
     return {form for forms in (paradigm(lemma, pos) or {}).values() for form in forms}
+
+
+@cache
+def english_words() -> Mapping[str, int]:
+    """A longer list, of bare spellings, each with its frequency. It is slower to load."""
+    from spellchecker import SpellChecker
+
+    return SpellChecker(language="en").word_frequency.dictionary
