@@ -10,11 +10,18 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from ctxdb.db import server
+from ctxdb.db.files import statement
 from ctxdb.errors import DatabaseError, UsageError
 
 Connection = psycopg.Connection[tuple[Any, ...]]
 OLDEST_SERVER = 15
-CONNECT_SECONDS = 15
+_DEFAULTS = {
+    "application_name": "ctxdb",
+    "connect_timeout": 15,
+    "keepalives_idle": 60,  # seconds; a cloud's gateways drop a connection that is silent for a few minutes
+}
+# Of what the environment may set, these suit any server.
+_FOR_ANY_SERVER = ("application_name", "connect_timeout", "options", "service")
 
 _ADVICE: dict[type[psycopg.Error], str] = {
     psycopg.errors.DiskFull: "Free some space and run the same command again; nothing stored is lost.",
@@ -60,12 +67,20 @@ def parameters(url: str) -> dict[str, Any]:
             "The database URL cannot be read. Its form is postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
             "with characters such as @, / and % in the password percent-encoded."
         )
-    return found
+    return _without_environment() | found | server.credentials() if server.is_at(url) else found
+
+
+def _without_environment() -> dict[str, str]:
+    """libpq's defaults in place of PGHOSTADDR, PGSSLMODE and the like, which are for other servers."""
+    return {
+        option.keyword.decode(): (option.compiled or b"").decode()
+        for option in psycopg.pq.Conninfo.get_defaults()
+        if option.envvar and option.val != option.compiled and option.keyword.decode() not in _FOR_ANY_SERVER
+    }
 
 
 def open_connection(url: str) -> Connection:
-    options = {"connect_timeout": CONNECT_SECONDS, "application_name": "ctxdb", **parameters(url)}
-    options["client_encoding"] = "utf8"
+    options: dict[str, Any] = _DEFAULTS | parameters(url) | {"client_encoding": "utf8"}
     try:
         # Each statement is planned for its own arguments: word frequencies are too skewed for one plan.
         connection = psycopg.connect(autocommit=True, prepare_threshold=None, **options)
@@ -82,4 +97,6 @@ def open_connection(url: str) -> Connection:
             f"This is PostgreSQL {version} with a database in {encoding}; "
             f"ctxdb needs {OLDEST_SERVER} or later, and UTF8."
         )
+    with database_errors():
+        connection.execute(statement("store/session.settle"))
     return connection

@@ -160,6 +160,13 @@ class Store:
         self.run("store/session.flush")
 
     @contextmanager
+    def with_users_settings(self) -> Iterator[None]:
+        """For the user's own SQL, which the time limits that ctxdb lifts for itself still bind."""
+        with self._afterwards("store/session.settle"):
+            self.run("store/session.unsettle")
+            yield
+
+    @contextmanager
     def _afterwards(self, name: str, /, **values: Any) -> Iterator[None]:
         connection = self.connection
         try:

@@ -3,6 +3,8 @@
 import os
 import shutil
 import stat
+import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -43,6 +45,21 @@ def others_can_reach(folder: Path) -> bool:
     return all(each.stat().st_mode & stat.S_IXOTH for each in (folder, *folder.parents) if each.exists())
 
 
+def admit_user(folder: Path) -> None:
+    """On Windows, give the user by name the rights to a private folder, and to what is made in it.
+
+    Mode 0o700 admits only administrators and the owner, and in an elevated terminal they are the owner. That
+    shuts out PostgreSQL, which gives up an administrator's rights, and the user's ordinary programs.
+    """
+    if sys.platform == "win32":
+        import psutil
+
+        icacls = Path(os.environ["SYSTEMROOT"], "System32", "icacls.exe")
+        rights = f"{psutil.Process().username()}:(OI)(CI)F"  # full, and inherited by files and folders
+        # It fails on a file system that has no such rights, where nobody is shut out.
+        subprocess.run([icacls, folder, "/grant", rights], capture_output=True, check=False)
+
+
 @contextmanager
 def exclusively(lock_file: Path, *, waiting_for: str) -> Iterator[None]:
     """Hold a lock that dies with its process, telling the user if that takes a while."""
@@ -76,6 +93,7 @@ def provide(target: Path, make: Callable[[Path], Path], *, what: str) -> Path:
                 with tempfile.TemporaryDirectory(
                     prefix=".partial-", dir=target.parent, ignore_cleanup_errors=True
                 ) as scratch:
+                    admit_user(Path(scratch))  # what is made in it keeps these rights when it is moved
                     make(Path(scratch)).rename(target)
     except OSError as error:
         raise DownloadError(

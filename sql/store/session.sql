@@ -1,4 +1,44 @@
--- Entering a corpus, finding corpora, and the lock that lets one command write at a time.
+-- A session's settings, entering a corpus, finding corpora, and the lock that lets one command write at a time.
+
+-- name: settle
+-- What ctxdb's statements depend on, whatever the server, the database or the role has set.
+-- Not default_transaction_read_only, row_security or the role, which say what a user may do.
+--
+-- A build's statements take minutes, a writer waits its turn, and the connection that holds the writer's
+-- lock idles while others work.
+SET statement_timeout = 0;
+SELECT set_config('transaction_timeout', '0', false)
+WHERE current_setting('transaction_timeout', true) IS NOT NULL;  -- since PostgreSQL 17
+SET lock_timeout = 0;
+SET idle_session_timeout = 0;
+SET idle_in_transaction_session_timeout = 0;
+-- In their place, the server finds out when a client's machine has gone, and frees its locks.
+SET tcp_keepalives_idle = 60;
+-- Each statement sees what was committed while it waited for a lock, and may fail and be tried again.
+SET default_transaction_isolation = 'read committed';
+SET exit_on_error = off;
+-- What a statement means.
+SET standard_conforming_strings = on;
+SET array_nulls = on;
+SET transform_null_equals = off;
+SET quote_all_identifiers = off;
+SET gin_fuzzy_search_limit = 0;
+SET default_table_access_method = heap;
+SET plan_cache_mode = auto;
+-- Values come in the forms that the driver reads, and floats with all their digits.
+SET DateStyle = ISO;
+SET IntervalStyle = postgres;
+SET extra_float_digits = 1;
+
+-- name: unsettle
+-- A user's own SQL means what it does in psql, and keeps to the limits that were set for that user.
+RESET standard_conforming_strings;
+RESET transform_null_equals;
+RESET default_transaction_isolation;
+RESET lock_timeout;
+SELECT set_config('transaction_timeout', NULL, false)
+WHERE current_setting('transaction_timeout', true) IS NOT NULL;
+RESET statement_timeout;
 
 -- name: enter
 -- Compiling a plan takes longer than any question does.

@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ctxdb.db.server import process
-from ctxdb.db.server.address import Answer, address_of
+from ctxdb.db.server.address import ROLE, Answer, address_of
 from ctxdb.db.server.home import Home, current_home
 from ctxdb.db.server.programs import program
-from ctxdb.downloads.cache import exclusively
+from ctxdb.downloads.cache import admit_user, exclusively
 from ctxdb.errors import DatabaseError
 from ctxdb.notes import note
 
-__all__ = ["folder", "program", "running", "start", "stop", "url"]
+__all__ = ["credentials", "folder", "is_at", "program", "running", "start", "stop", "url"]
 
 _POLL_SECONDS = 0.02
 _QUIET_SECONDS = 2
@@ -30,6 +30,17 @@ def url() -> str:
         return address_of(home).url
 
 
+def is_at(address: str) -> bool:
+    """Whether that is the server's URL."""
+    return address.startswith(f"postgresql://{ROLE}@") and address == url()
+
+
+def credentials() -> dict[str, str]:
+    """The connection parameters that the URL leaves out, since it is shown."""
+    with _home() as home:
+        return address_of(home).credentials()
+
+
 def running() -> bool:
     """Whether the server is up and takes connections."""
     with _home() as home:
@@ -41,6 +52,7 @@ def start() -> str:
     with _home() as home:
         if not _is_ready(home):
             home.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            admit_user(home.folder)
             with exclusively(home.control_lock, waiting_for="starting or stopping the database server"):
                 _bring_up(home)
         return address_of(home).url

@@ -9,7 +9,8 @@ import struct
 from pathlib import Path
 from urllib.parse import quote
 
-from ctxdb.db.server.home import Home
+from ctxdb.db.server.home import Home, line_of
+from ctxdb.db.server.programs import narrow
 from ctxdb.errors import DatabaseError
 
 ROLE = "ctxdb"
@@ -35,6 +36,9 @@ class SocketAddress:
         self.pid_file = self.folder / ".s.PGSQL.5432.lock"
         self.url = f"postgresql://{ROLE}@/{DATABASE}?host={self.folder}&port=5432"
         self.initdb_options = ["--auth-local=trust", "--auth-host=reject"]
+
+    def credentials(self) -> dict[str, str]:
+        return {}
 
     def claim(self, owner: int | None) -> dict[str, str]:
         """Make the address ready for a server that runs as `owner`; returns the settings for it."""
@@ -77,12 +81,20 @@ class LoopbackAddress:
         self._port_file = home.folder / "port"
         self._password_file = home.folder / "password"
         self._passfile = home.folder / "pgpass"
-        self.initdb_options = ["--auth=scram-sha-256", f"--pwfile={self._password_file}"]
+
+    @property
+    def initdb_options(self) -> list[str]:
+        return ["--auth=scram-sha-256", f"--pwfile={narrow(self._password_file)}"]
 
     @property
     def url(self) -> str:
         passfile = quote(str(self._passfile), safe="")
-        return f"postgresql://{ROLE}@127.0.0.1:{self._port()}/{DATABASE}?passfile={passfile}"
+        # PGPASSWORD would beat the passfile, but is not read once a password is given, even an empty one.
+        return f"postgresql://{ROLE}@127.0.0.1:{self._port()}/{DATABASE}?password=&passfile={passfile}"
+
+    def credentials(self) -> dict[str, str]:
+        """The driver gives libpq the passfile's name in UTF-8, which Windows reads in its code page."""
+        return {"password": line_of(self._password_file, 1)}
 
     def claim(self, owner: int | None) -> dict[str, str]:
         """Choose a free port, the last one if possible; returns the settings for it."""

@@ -23,11 +23,32 @@ def program(name: str) -> Path:
     return path
 
 
+def narrow(path: Path) -> str:
+    """A name for the path that PostgreSQL can open. On Windows it has only the letters of the code page."""
+    name = str(path)
+    if sys.platform == "win32" and not _in_code_page(name):
+        import ctypes
+
+        short = ctypes.create_unicode_buffer(32768)  # the longest path
+        ctypes.windll.kernel32.GetShortPathNameW(name, short, len(short))
+        if not (short.value and _in_code_page(short.value)):
+            raise DatabaseError(
+                f"PostgreSQL cannot open {path}, which has letters outside this system's code page. Turn on "
+                '"Use Unicode UTF-8" in the Windows region settings, or use another server with --db URL.'
+            )
+        return short.value
+    return name
+
+
+def _in_code_page(name: str) -> bool:
+    return name.encode("mbcs", errors="replace").decode("mbcs") == name
+
+
 def run(home: Home, command: list[str], *, data: Path, user: int | None, **options: Any) -> None:
     """Run a PostgreSQL program on a data folder, with its output in the log."""
     # The user's own PGPORT, PGOPTIONS and so on are meant for other servers.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PG")}
-    environment |= {"PGDATA": str(data), "LC_ALL": "C"}
+    environment |= {"PGDATA": narrow(data), "LC_ALL": "C"}
     if user is not None:
         options |= {"user": user, "group": user, "extra_groups": []}
         if not others_can_reach(data.parent):
@@ -41,7 +62,7 @@ def run(home: Home, command: list[str], *, data: Path, user: int | None, **optio
     home.log.touch(mode=0o600)
     with home.log.open("ab") as log:
         done = subprocess.run(
-            [program(command[0]), *command[1:]],
+            [narrow(program(command[0])), *command[1:]],
             cwd=data,
             env=environment,
             stdin=subprocess.DEVNULL,
