@@ -1,5 +1,6 @@
 """The application: its routes, its guards, and what an error looks like."""
 
+import mimetypes
 from pathlib import Path
 
 from fastapi import FastAPI, Request
@@ -28,6 +29,8 @@ HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
+# Python reads these from the Windows registry, which may say text/plain; a browser then refuses the file.
+STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 def _with_headers(app: ASGIApp) -> ASGIApp:
@@ -51,11 +54,19 @@ def _add_page(app: FastAPI, pool: Pool, page: Page) -> None:
 
 
 def create_app(pool: Pool, token: str) -> FastAPI:
-    # FastAPI's own documentation pages load scripts from another site.
-    app = FastAPI(title="ctxdb", summary="Word meaning in context.", docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="ctxdb",
+        summary="Word meaning in context.",
+        docs_url=None,  # FastAPI's own documentation pages load scripts from another site
+        redoc_url=None,
+        # A program that uses OpenTelemetry would export each address, with the token and the user's text.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+    )
     for page in PAGES:
         _add_page(app, pool, page)
     app.include_router(api_routes(pool))
+    for suffix, media_type in STATIC_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
 
     @app.exception_handler(CtxdbError)

@@ -15,6 +15,7 @@ from urllib.parse import urlencode
 import uvicorn
 
 from ctxdb.corpus import Corpus
+from ctxdb.downloads.cache import admit_user
 from ctxdb.errors import CtxdbError, UsageError
 from ctxdb.web.access import choose_token
 from ctxdb.web.app import LOOPBACK, create_app
@@ -62,6 +63,7 @@ def opening_browser(address: str) -> Iterator[None]:
     parent = Path.home() if os.access(Path.home() / "snap", os.W_OK) else None
     folder = tempfile.TemporaryDirectory(prefix="ctxdb-open-", dir=parent, ignore_cleanup_errors=True)
     with folder:
+        admit_user(Path(folder.name))
         page = Path(folder.name, "explorer.html")
         page.write_text(
             f'<!doctype html><meta http-equiv="refresh" content="0;url={address}">'

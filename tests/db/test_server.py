@@ -7,6 +7,8 @@ import sys
 import tempfile
 import threading
 import time
+from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import psycopg
@@ -15,14 +17,25 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ctxdb.db import server
+from ctxdb.db.connection import open_connection, parameters
 from ctxdb.db.server import process, programs
 from ctxdb.db.server.address import LoopbackAddress, address_of
 from ctxdb.db.server.home import current_home, line_of
 from ctxdb.db.server.settings import settings_for
+from ctxdb.downloads import cache
 from ctxdb.errors import DatabaseError
 from ctxdb.notes import collect_notes
 
 START = [sys.executable, "-c", "from ctxdb.db import server; print(server.start())"]
+FOR_ANOTHER_SERVER = {
+    "PGPASSWORD": "not ours",
+    "PGHOSTADDR": "no address",
+    "PGSSLMODE": "verify-full",
+    "PGSSLROOTCERT": "system",
+    "PGCHANNELBINDING": "require",
+    "PGGSSENCMODE": "require",
+    "PGTARGETSESSIONATTRS": "standby",
+}
 
 
 def ask(query):
@@ -144,8 +157,60 @@ def test_a_port_needs_the_generated_password(monkeypatch):
             assert (home.folder / "password").read_text().strip() not in server.url()
             with pytest.raises(psycopg.OperationalError, match="password authentication failed"):
                 psycopg.connect(server.url(), password="wrong")
+            monkeypatch.setenv("PGPASSWORD", "for another server")
+            psql = [server.program("psql"), "-XAtwc", "SELECT 6 * 7", server.url()]
+            assert subprocess.check_output(psql, text=True).strip() == "42"
+            (home.folder / "pgpass").unlink()  # as if libpq had misread its name
+            for name, value in FOR_ANOTHER_SERVER.items():
+                monkeypatch.setenv(name, value)
+            with open_connection(server.url()) as connection:
+                assert connection.info.user == "ctxdb"
         finally:
             server.stop()
+
+
+def test_settings_for_another_server_apply_only_there(home, monkeypatch):
+    for name, value in FOR_ANOTHER_SERVER.items():
+        monkeypatch.setenv(name, value)
+    with open_connection(server.start()) as connection:
+        assert connection.execute("SELECT n FROM kept").fetchone() == (42,)
+    assert parameters("postgresql://ctxdb@/other") == {"user": "ctxdb", "dbname": "other"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux takes any bytes in a name")
+def test_programs_under_a_path_that_is_not_utf8(empty_home, monkeypatch):
+    """Which is how PostgreSQL sees an accented path on Windows."""
+    real = programs.postgres().parent
+    with tempfile.TemporaryDirectory(prefix=os.fsdecode("Zoë".encode("cp1252")), dir="/tmp") as folder:
+        moved = Path(folder)
+        (moved / "bin").mkdir()
+        for name in "bin/postgres", "bin/pg_ctl", "share":
+            (moved / name).symlink_to(real / name)
+        # This build has the place of its files compiled in; that for Windows looks beside itself.
+        initdb = moved / "bin" / "initdb"
+        initdb.write_bytes(os.fsencode(f'#!/bin/sh\nexec "{real}/bin/initdb" -L "{moved}/share" "$@"\n'))
+        for path in moved, initdb.parent, initdb:
+            path.chmod(0o755)
+        monkeypatch.setattr(programs, "postgres", lambda: moved / "bin")
+        assert ask("SHOW server_encoding") == "UTF8"
+        assert ask("SELECT count(*) FROM information_schema.sql_features") > 100
+        server.stop()
+
+
+def test_windows_names_the_user_in_a_private_folders_rights(tmp_path, monkeypatch):
+    """Only the command: what Windows makes of it cannot be seen here."""
+    commands = []
+    monkeypatch.setenv("SYSTEMROOT", "Windows")
+    monkeypatch.setattr(cache, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(subprocess, "run", lambda command, **options: commands.append(command))
+
+    def make(scratch):
+        rights = f"{psutil.Process().username()}:(OI)(CI)F"
+        assert commands == [[Path("Windows/System32/icacls.exe"), scratch, "/grant", rights]]
+        (scratch / "made").touch()
+        return scratch / "made"
+
+    assert cache.provide(tmp_path / "programs", make, what="programs").exists()
 
 
 def test_it_recovers_from_a_kill_in_mid_query(home):

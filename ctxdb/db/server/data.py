@@ -4,13 +4,15 @@ import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ctxdb.db.server.address import ROLE, SPARE_USER_IDS, address_of
 from ctxdb.db.server.home import Home, line_of
-from ctxdb.db.server.programs import run
+from ctxdb.db.server.programs import program, run
 from ctxdb.db.server.settings import as_file
-from ctxdb.downloads.cache import is_root
+from ctxdb.downloads.cache import admit_user, is_root
 from ctxdb.downloads.postgresql import MAJOR_VERSION
 from ctxdb.errors import DatabaseError
 
@@ -51,13 +53,15 @@ def _initialise(home: Home) -> None:
     for interrupted in home.folder.glob("pgdata.partial-*"):
         shutil.rmtree(interrupted, ignore_errors=True)
     fresh = Path(tempfile.mkdtemp(prefix="pgdata.partial-", dir=home.folder))
+    admit_user(fresh)
     # initdb, unlike the server, insists on a user with a name.
     user = pwd.getpwnam("nobody").pw_uid if is_root() else None
     options = [f"--username={ROLE}", "--encoding=UTF8", "--locale=C", "--no-instructions"]
     try:
         if user is not None:
             _hand_over(fresh, user)
-        run(home, ["initdb", *options, *address_of(home).initdb_options], data=fresh, user=user)
+        with _input_options() as inputs:
+            run(home, ["initdb", *options, *inputs, *address_of(home).initdb_options], data=fresh, user=user)
         if user is not None:
             _hand_over(fresh, 0)
         with (fresh / "postgresql.conf").open("a") as configuration:
@@ -67,6 +71,27 @@ def _initialise(home: Home) -> None:
         fresh.rename(home.data)
     finally:
         shutil.rmtree(fresh, ignore_errors=True)
+
+
+@contextmanager
+def _input_options() -> Iterator[list[str]]:
+    """initdb puts the path of an input file in a statement, where it must be UTF-8, as a Windows path is not.
+
+    So unless their path is ASCII, it is given a copy of those files.
+    """
+    programs = program("initdb").parent
+    if str(programs.resolve()).isascii():
+        yield []
+        return
+    inputs = next(programs.parent.glob("share/**/postgres.bki")).parent
+    # A user's own temporary folder has the user's name in it too.
+    shared = os.environ.get("PROGRAMDATA") if os.name == "nt" else "/tmp"
+    with tempfile.TemporaryDirectory(prefix="ctxdb-initdb-", dir=shared) as folder:
+        admit_user(Path(folder))
+        for file in filter(Path.is_file, inputs.iterdir()):
+            shutil.copy(file, folder)
+        Path(folder).chmod(0o755)  # under root, initdb is another user
+        yield ["-L", folder]
 
 
 def _check_version(home: Home) -> None:
