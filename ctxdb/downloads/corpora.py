@@ -3,8 +3,8 @@
 import io
 import shutil
 import zipfile
+import zlib
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -23,10 +23,16 @@ _MEGABYTES = {
     "inaugural": 1,
 }
 _WHOLE_COLLECTION = Download("all of NLTK's data", "conda-forge", 496)
+_DAMAGE = (zipfile.BadZipFile, zlib.error)
+_SILENT_SECONDS = 15  # a firewall may drop requests without a word
+
+
+class _UnavailableError(Exception):
+    """NLTK's server cannot be reached from here, or something else answers for it."""
 
 
 def nltk_corpus(name: str) -> Path:
-    """The unpacked folder of one of NLTK's corpora: from NLTK's path, its downloader, or conda-forge."""
+    """The unpacked folder of one of NLTK's corpora: from NLTK's path, its server, or conda-forge."""
     return provide(_folder(name), partial(_fetch, name), what=f"NLTK's {name}")
 
 
@@ -45,7 +51,7 @@ def pending(names: Iterable[str]) -> Download | None:
         return None
     return Download(
         f"NLTK's {', '.join(missing)}",
-        f"NLTK's server; if that does not answer, {_WHOLE_COLLECTION.megabytes} MB from conda-forge",
+        f"NLTK's server; if that cannot supply it, {_WHOLE_COLLECTION.megabytes} MB from conda-forge",
         sum(_MEGABYTES.get(name, 0) for name in missing),
     )
 
@@ -62,9 +68,14 @@ def _installed(name: str) -> Path | None:
 
 
 def _fetch(name: str, scratch: Path) -> Path:
-    source = _installed(name) or _from_nltk(name, scratch / "download")
+    source = _installed(name)
     if source is None:
-        _from_conda(name, scratch)
+        note(f"Downloading {pending([name])}.")
+        try:
+            _from_nltk(name, scratch)
+        except _UnavailableError as error:
+            note(f"NLTK's server did not supply {name}: {error}.")
+            _from_conda(name, scratch)
     elif source.is_dir():
         # A copy, because NLTK refuses files that are hard-linked or that others can write.
         shutil.copytree(source, scratch / name, copy_function=shutil.copyfile)
@@ -72,9 +83,13 @@ def _fetch(name: str, scratch: Path) -> Path:
         try:
             with zipfile.ZipFile(source) as archive:
                 archive.extractall(scratch)
-        except zipfile.BadZipFile as error:
+        except _DAMAGE as error:
             raise DownloadError(f"{source} is damaged ({error}). Delete it and try again.") from error
     return _made_private(scratch / name)
+
+
+def _by_hand(name: str) -> str:
+    return f"put NLTK's {name}.zip in a folder `corpora` under the one that NLTK_DATA names"
 
 
 def _made_private(folder: Path) -> Path:
@@ -83,20 +98,35 @@ def _made_private(folder: Path) -> Path:
     return folder
 
 
-def _from_nltk(name: str, folder: Path) -> Path | None:
+def _from_nltk(name: str, scratch: Path) -> None:
+    """Unpack `name` in `scratch`.
+
+    NLTK's downloader follows the addresses in an index, and so trusts no proxy. This address is fixed.
+    """
+    import ssl
     from http.client import HTTPException
+    from urllib.parse import urljoin
     from urllib.request import urlopen
 
     from nltk.downloader import Downloader
 
-    downloader = Downloader(download_dir=str(folder))
-    with suppress(OSError, ValueError, SyntaxError, HTTPException):
-        # NLTK's own requests wait long where a firewall drops them.
-        urlopen(downloader.url, timeout=5).close()
-        note(f"Downloading {Download(name, 'NLTK’s server', _MEGABYTES.get(name))}.")
-        if downloader.download(name, quiet=True, raise_on_error=True, print_error_to=io.StringIO()):
-            return folder / "corpora" / f"{name}.zip"
-    return None
+    url = urljoin(Downloader.DEFAULT_URL, f"packages/corpora/{name}.zip")
+    try:
+        response = urlopen(url, timeout=_SILENT_SECONDS)
+    except (OSError, ValueError, HTTPException) as error:
+        raise _UnavailableError(f"{getattr(error, 'reason', error)} ({url})") from error
+    try:
+        with response:
+            content = response.read()
+        if not content.startswith(b"PK"):
+            raise _UnavailableError(f"a proxy or a log-in page answered in its place ({url})")
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            archive.extractall(scratch)
+    except (ConnectionError, TimeoutError, ssl.SSLError, HTTPException, *_DAMAGE) as error:
+        # The server is within reach, so another try costs far less than conda-forge's package.
+        raise DownloadError(
+            f"The download of {url} broke off or is damaged: {error}. Try again, or {_by_hand(name)}."
+        ) from error
 
 
 def _from_conda(name: str, scratch: Path) -> None:
@@ -111,10 +141,10 @@ def _from_conda(name: str, scratch: Path) -> None:
         if archive:
             await _extract(archive, wanted, scratch)
 
-    by_hand = f"put NLTK's {name}.zip in a folder `corpora` under the one that NLTK_DATA names"
+    by_hand = _by_hand(name)
     note(
-        f"NLTK's server did not supply {name}. Downloading {_WHOLE_COLLECTION}, once, "
-        "and keeping what ctxdb uses; unpacking takes a few minutes."
+        f"Downloading {_WHOLE_COLLECTION} instead, once, and keeping what ctxdb uses; unpacking takes a few "
+        f"minutes. To avoid that, press Ctrl+C and mend the connection, or {by_hand}."
     )
     conda.run(unpack(), what=f"NLTK's {name}", otherwise=by_hand)
     for other in wanted - {name}:

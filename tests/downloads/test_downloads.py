@@ -21,7 +21,7 @@ from ctxdb import downloads
 from ctxdb.downloads import conda, corpora, models, postgresql
 from ctxdb.errors import DownloadError
 from ctxdb.notes import collect_notes
-from tests.loopback import serving
+from tests.loopback import proxying, serving
 
 MODEL = "xx_tiny_test_sm"
 
@@ -132,15 +132,57 @@ def test_nltks_own_path_comes_first_and_is_copied(site, tmp_path):
     assert not site.requests
 
 
-def test_nltks_server_comes_before_conda(site, tmp_path, monkeypatch):
-    def download(self, name, **options):
-        # NLTK's downloader refuses loopback addresses.
-        write_zip(type(tmp_path)(self.download_dir, "corpora", f"{name}.zip"), name)
-        return True
+@pytest.fixture
+def brown(site, tmp_path):
+    write_zip(path := tmp_path / "site" / "packages" / "corpora" / "brown.zip", "brown")
+    return path
 
-    (tmp_path / "site" / "index.xml").write_text("<nltk_data/>")
-    monkeypatch.setattr(nltk.downloader.Downloader, "download", download)
+
+@pytest.fixture
+def proxy(site, monkeypatch):
+    with proxying(site) as running:
+        for name in "http_proxy", "https_proxy":
+            monkeypatch.setenv(name, running.url.replace("//", "//me:secret@"))
+        monkeypatch.setenv("no_proxy", "")
+        monkeypatch.setattr("urllib.request._opener", None)  # which remembers the proxies
+        yield running
+
+
+def test_nltks_server_comes_before_conda(site, brown):
+    with collect_notes() as notes:
+        assert (downloads.nltk_corpus("brown") / "text").read_text() == "zipped"
+    assert not packages_sent(site)
+    assert "about 3 MB" in notes[0] and "496 MB" in notes[0]
+
+
+def test_nltks_server_is_reached_through_a_proxy(site, brown, proxy):
     assert (downloads.nltk_corpus("brown") / "text").read_text() == "zipped"
+    assert proxy.requests == [f"{site.url}/packages/corpora/brown.zip"]
+
+
+def test_a_refusal_is_told_before_the_large_download(site, proxy, monkeypatch):
+    monkeypatch.setattr(nltk.downloader.Downloader, "DEFAULT_URL", site.url.replace("http", "https"))
+    told = []
+    with collect_notes() as notes:
+        site.before = lambda path: told.append(list(notes))
+        assert (downloads.nltk_corpus("brown") / "text").read_text() == "brown"
+    _, reason, announcement = told[0]
+    assert "403 No tunnels" in reason
+    assert "496 MB" in announcement
+    assert "secret" not in str(notes)
+
+
+def test_a_page_in_place_of_the_data_is_named(brown):
+    brown.write_text("<html>Log in to use the network</html>")
+    with collect_notes() as notes:
+        assert (downloads.nltk_corpus("brown") / "text").read_text() == "brown"
+    assert "log-in page" in notes[1]
+
+
+def test_a_broken_transfer_starts_no_large_download(site, brown):
+    brown.write_bytes(brown.read_bytes()[:50])
+    with pytest.raises(DownloadError, match="broke off"):
+        downloads.nltk_corpus("brown")
     assert not packages_sent(site)
 
 
