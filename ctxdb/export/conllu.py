@@ -46,8 +46,8 @@ def _blocks(store: Store, documents: Iterator[Any], sentences: Iterator[list[Any
         if len(lexemes) > MOST_LEXEMES:
             lexemes.clear()
         missing = list({lexeme for row in page for lexeme in row[4] if lexeme not in lexemes})
-        for id, *parts in store.run("queries/export.lexemes", ids=missing):
-            lexemes[id] = "\t".join(map(_column, parts))
+        for id, *parts, features in store.run("queries/export.lexemes", ids=missing):
+            lexemes[id] = "\t".join(map(_column, [*parts, _in_order(features)]))
         for document, id, opens, text, lexeme_ids, heads, label_ids, starts in page:
             lines = list(_heading(*next(documents))) if document != current else []
             lines += [*["# newpar"] * opens, f"# sent_id = {id}", f"# text = {_one_line(text)}"]
@@ -64,6 +64,11 @@ def _one_line(text: str) -> str:
 
 def _column(text: str) -> str:
     return _one_line(text) or "_"
+
+
+def _in_order(features: str) -> str:
+    """The format sorts them without regard to case, and spaCy with: `Number` and `NumType` change places."""
+    return "|".join(sorted(features.split("|"), key=str.lower))
 
 
 def _heading(id: int, name: str, shared: bool, metadata: dict[str, Any]) -> Iterator[str]:
@@ -86,5 +91,7 @@ def _token_lines(text: str, words: Sequence[tuple[str, int, str]], starts: Seque
             misc = "_"
         for place in range(first, stop):
             columns, head, label = words[place]
+            if head == 0 or label == "ROOT":  # spaCy's spelling
+                label = "root"
             yield f"{place + 1}\t{columns}\t{head}\t{label}\t_\t{misc}"
         first = stop

@@ -71,10 +71,11 @@ def docs(draw):
 
 
 def parses(corpus):
-    text = (
-        "SELECT position, form, upos, tag, features, head, label, start FROM parses ORDER BY sentence_id, 1"
+    """But for the two things that the format spells otherwise than spaCy."""
+    return corpus.sql(
+        "SELECT position, form, upos, tag, head, replace(label, 'ROOT', 'root') AS label, start, "
+        "ARRAY(SELECT string_to_table(features, '|') ORDER BY 1) FROM parses ORDER BY sentence_id, 1"
     )
-    return corpus.sql(text)
 
 
 @pytest.fixture
@@ -111,6 +112,17 @@ def test_parsed_text_and_treebanks_come_back(corpus, again, triples):
     assert parses(copy) == parses(corpus)
     ids = [token["id"] for sentence in conllu.parse(path.read_text(encoding="utf-8")) for token in sentence]
     assert any(isinstance(id, tuple) for id in ids)  # a multiword token
+
+
+def test_roots_and_features_are_as_the_format_requires(corpus, again, tmp_path):
+    rows = ["1 Two two NUM CD NumType=Card|Number=Plur 2 SBJ _ _", "2 left leave VERB VBD _ 0 Pred _ _"]
+    (tmp_path / "prague.conllu").write_text("\n".join(rows).replace(" ", "\t"))
+    corpus.ingest([tmp_path / "prague.conllu"], texts=["Banks charge fees."], workers=1, build=False)
+    _, path = again(corpus, build=False)
+    text = path.read_text(encoding="utf-8")
+    tokens = [token for sentence in conllu.parse(text) for token in sentence]
+    assert [token["deprel"] for token in tokens if token["head"] == 0] == ["root", "root"]
+    assert "\tNumber=Plur|NumType=Card\t" in text
 
 
 def test_documents_keep_their_names_and_metadata(corpus, again, tmp_path):
