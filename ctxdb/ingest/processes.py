@@ -1,6 +1,6 @@
 """Worker processes, each with a pair of pipes of its own.
 
-The pools of multiprocessing and loky share one pipe for results, and wait for ever when a worker is
+The pools of multiprocessing and joblib share one pipe for results, and wait for ever when a worker is
 killed halfway through writing to it. Here either side's death is an end of file to the other, and
 the user's script is never imported again.
 """

@@ -9,7 +9,6 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any
 
-import loky
 from threadpoolctl import threadpool_limits
 
 from ctxdb.errors import CtxdbError
@@ -33,7 +32,9 @@ def parse_all(
 ) -> Generator[tuple[Batch, Result]]:
     batches = iter(batches)
     if scheduler is None:
-        workers = workers or loky.cpu_count()
+        from joblib import cpu_count  # unlike os.cpu_count, it heeds affinity and a container's quota
+
+        workers = workers or cpu_count()
         first = list(islice(batches, IN_PROCESS + 1 if workers > 1 else 0))
         batches = chain(iter(first), batches)
         if len(first) <= IN_PROCESS:

@@ -50,7 +50,11 @@ def _identifier() -> Any:
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
+@cache
 def _name(code: str) -> str:
-    from iso639 import Lang
+    from spacy.util import get_lang_class
 
-    return Lang(code).name.split(" (")[0]
+    try:
+        return re.sub(r"\B(?=[A-Z])", " ", get_lang_class(code).__name__)  # "AncientGreek"
+    except ImportError:
+        return f"the language with ISO 639 code {code!r}"
