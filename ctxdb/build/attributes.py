@@ -12,6 +12,7 @@ from ctxdb.db.store import Store
 from ctxdb.parse.words import fold
 
 FILE = "build/43_attributes"
+FOLDED = {"word": "lc", "lemma": "lemma_lc"}  # as Sketch Engine names them
 
 
 def write_attributes(job: Job) -> None:
@@ -19,8 +20,8 @@ def write_attributes(job: Job) -> None:
         ids, lines = job.store.binary(f"{FILE}.read", name=name)[0]
         owners, values = unpack(ids, "int4"), [] if lines is None else lines.split("\n")
         _write(job.store, name, owners, values)
-        if name == "word":
-            _write(job.store, "lc", owners, list(map(fold, values)))
+        if name in FOLDED:
+            _write(job.store, FOLDED[name], owners, list(map(fold, values)))
 
 
 def _write(store: Store, name: str, owners: NDArray[Any], values: list[str]) -> None:

@@ -12,7 +12,7 @@ from ctxdb.core.postings import Positions
 from ctxdb.core.tokens import Tokens
 from ctxdb.db.store import Store
 
-Name = Literal["word", "lc", "lemma", "upos", "tag", "deprel", "feats"]
+Name = Literal["word", "lc", "lemma", "lemma_lc", "upos", "tag", "deprel", "feats"]
 NAMES: tuple[Name, ...] = get_args(Name)
 LAST_CHARACTER = "\U0010ffff"
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ctxdb.core import sorting
-from ctxdb.core.matcher import anchors, find, parse_cql, stretches, tree
+from ctxdb.core import sorting, stretches
+from ctxdb.core.matcher import anchors, find, parse_cql, tree
 from ctxdb.core.tokens import tokens_of
 from ctxdb.db.state import asking
 from ctxdb.db.store import Store

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ctxdb.core import stretches
 from ctxdb.core.attributes import attribute
 from ctxdb.core.matcher import (
     budget,
@@ -17,7 +18,6 @@ from ctxdb.core.matcher import (
     parse_cql,
     sequences,
     simple_pattern,
-    stretches,
     tree,
 )
 from ctxdb.core.sorting import in_order

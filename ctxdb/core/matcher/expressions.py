@@ -75,7 +75,7 @@ def is_literal(condition: Value) -> bool:
 
 def _as_stored(condition: Value) -> str:
     expression = unicodedata.normalize("NFC", condition.expression)
-    return expression.replace("’", "'") if condition.attribute == "lc" else expression
+    return expression.replace("’", "'") if condition.attribute.endswith("lc") else expression
 
 
 def _plain(text: str, flags: str) -> str:

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from ctxdb.core.matcher.budget import Budget, too_many_ways
 from ctxdb.core.matcher.conditions import Compiler, Equal, Passes, Table, Test, holds
 from ctxdb.core.matcher.expressions import compiled, matches
-from ctxdb.core.matcher.stretches import Stretch
 from ctxdb.core.matcher.tree import FIRST, LAST, Condition, Related, Value, labels_in
 from ctxdb.core.postings import Positions, spread
+from ctxdb.core.stretches import Stretch
 from ctxdb.core.tokens import Tokens
 from ctxdb.errors import UsageError
 from ctxdb.parse.relations import is_relation
@@ -33,7 +33,7 @@ class Path:
         self.tests: list[Test | None] = []  # of a token alone
         self.constraints = [(0, compiler.test(constraint))] if constraint else []  # of a whole path
         for column, token in enumerate(pattern.tokens):
-            test = token.condition and compiler.test(token.condition)
+            test = compiler.test(token.condition) if token.condition else None
             if test and labels_in(token.condition):
                 self.constraints.append((column, test))
                 test = None
@@ -54,7 +54,7 @@ class Path:
             )
             paths = paths[paths[:, -1] != paths[:, -3]]  # in a tree, the only way to meet a token again
         for column, test in self.constraints:
-            places = {label: paths[:, n] for label, n in self.columns.items()}
+            places: dict[str | None, Positions] = {label: paths[:, n] for label, n in self.columns.items()}
             places |= {FIRST: paths.min(axis=1), LAST: paths.max(axis=1)}
             paths = paths[holds(test, _Places(stretch.tokens, {None: paths[:, column], **places}))]
         first, last = extent(paths)

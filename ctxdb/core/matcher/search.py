@@ -11,9 +11,9 @@ from ctxdb.core.matcher.conditions import Compiler
 from ctxdb.core.matcher.hits import Hits
 from ctxdb.core.matcher.relations import Path, extent
 from ctxdb.core.matcher.sequences import Program
-from ctxdb.core.matcher.stretches import Stretch, in_parallel, stretches, whole
 from ctxdb.core.matcher.tree import Constrained, Pattern, Related
 from ctxdb.core.postings import Positions
+from ctxdb.core.stretches import Stretch, in_parallel, stretches, whole
 from ctxdb.core.tokens import tokens_of
 from ctxdb.db.store import Store
 
@@ -29,7 +29,7 @@ def find(store: Store, pattern: Pattern, ranges: Positions | None = None) -> Hit
     compiler = Compiler(store, tokens)
     constraint = None
     if isinstance(pattern, Constrained):
-        pattern, constraint = pattern.pattern, pattern.condition
+        constraint, pattern = pattern.condition, pattern.pattern
     ranges = whole(tokens) if ranges is None else merged(ranges[:, 0], ranges[:, 1])
     if isinstance(pattern, Related):
         path = Path(compiler, pattern, constraint)

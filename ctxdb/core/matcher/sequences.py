@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from ctxdb.core.matcher.automaton import Automaton
 from ctxdb.core.matcher.budget import Budget
 from ctxdb.core.matcher.conditions import Compiler, Equal, Passes, Table, Test, holds, masks_in, of_one_length
-from ctxdb.core.matcher.stretches import Stretch
 from ctxdb.core.matcher.tree import FIRST, LAST, Condition, Pattern, labels_in
 from ctxdb.core.postings import Positions
+from ctxdb.core.stretches import Stretch
 
 Bits = NDArray[np.uint64]
 Bound = tuple[tuple[str, int], ...]  # labels, and the steps at which they got their tokens
@@ -30,8 +30,8 @@ class Program:
     def __init__(self, compiler: Compiler, pattern: Pattern, constraint: Condition | None) -> None:
         self.automaton = Automaton.of(pattern)
         conditions = [token.condition for token in self.automaton.tokens]
-        self.tests = [condition and compiler.test(condition) for condition in conditions]
-        self.constraint = constraint and compiler.test(constraint)
+        self.tests = [compiler.test(condition) if condition else None for condition in conditions]
+        self.constraint = compiler.test(constraint) if constraint else None
         self.labels = set().union(*map(labels_in, [*conditions, constraint]))
         masks = dict.fromkeys(mask for test in [*self.tests, self.constraint] for mask in masks_in(test))
         # Eight masks as the bits of one table, since the look-up is most of a scan's time.
@@ -160,7 +160,7 @@ class _Scan:
         """For each live attempt, the bit of the token so many after its start."""
         if (id(bits), step) not in self._shifted:
             words, shift = divmod(step, 64)
-            low = self._words(bits, words)
+            low: NDArray[Any] = self._words(bits, words)
             self._shifted[id(bits), step] = (
                 low >> shift | self._words(bits, words + 1) << 64 - shift if shift else low
             )

@@ -47,12 +47,13 @@ def _part(chunks: list[str], place: int) -> Pattern:
 def _word(text: str) -> Pattern:
     """As one token, or cut as the parser may have cut it."""
     pieces = _PIECES.findall(text)
-    return _one_of([_token(text), Sequence(tuple(map(_token, pieces)))][: len(pieces)])
+    whole = _token(text)
+    return whole if len(pieces) < 2 else Alternative((whole, Sequence(tuple(map(_token, pieces)))))
 
 
 def _token(text: str) -> Token:
     if "*" not in text:
-        return Token(AnyOf((Spelled(text), Value("lemma", text, "cl"))))
+        return Token(AnyOf((Spelled(text), Value("lemma_lc", text, "l"))))
     if not text.strip("*"):
         return _ANY_WORD
     return Token(Value("lc", ".*".join(map(re.escape, re.split(r"\*+", text)))))

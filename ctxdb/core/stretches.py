@@ -76,13 +76,14 @@ def whole(tokens: Tokens) -> Positions:
     return np.array([[0, tokens.size]], np.int64)
 
 
-def stretches(tokens: Tokens, ranges: Positions) -> Iterator[Stretch]:
-    """The ranges in order, cut only between sentences."""
+def stretches(tokens: Tokens, ranges: Positions, *, shorter: int = 1) -> Iterator[Stretch]:
+    """The ranges in order, cut only between sentences; so many times `shorter` for work on wide arrays."""
     ranges = ranges[ranges[:, 1] > ranges[:, 0]]
     if not len(ranges):
         return
     ends = np.cumsum(ranges[:, 1] - ranges[:, 0])
-    size = STRETCH if ends[-1] > LONG_RANGE * len(ranges) else STRETCH // 8 + 1  # gathering holds positions
+    gathered = ends[-1] <= LONG_RANGE * len(ranges)  # which takes a position for each token
+    size = STRETCH // max(shorter, 8 * gathered) + 1
     places = np.arange(size, ends[-1], size)
     own = np.searchsorted(ends, places, "right")
     cuts = tokens.starts[tokens.sentence_at(ranges[own, 1] - (ends[own] - places))].tolist()
