@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -44,6 +44,13 @@ class Stretch:
             return self._positions[places]
         counts = np.diff(np.searchsorted(places, self.offsets))
         return places + np.repeat(self.ranges[:, 0] - self.offsets[:-1], counts)
+
+    def documents(self) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
+        """The indexes of the documents that it reaches into, range by range, and its tokens in each."""
+        first, last = (self.tokens.document_at(bounds) for bounds in (self.ranges - [0, 1]).T)
+        found, ranges = spread(first, last - first + 1), self.ranges.repeat(last - first + 1, axis=0)
+        starts = self.tokens.document_starts
+        return found, np.minimum(starts[found + 1], ranges[:, 1]) - np.maximum(starts[found], ranges[:, 0])
 
     def read(self, column: str) -> NDArray[Any]:
         array = getattr(self.tokens, column)
@@ -99,10 +106,13 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
     if len(waiting) < 2:
         yield from map(work, waiting)
         return
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS))
+    threads = min(os.cpu_count() or 1, MOST_THREADS)
+    pool = ThreadPoolExecutor(threads)
+    running: deque[Future[Result]] = deque()
     try:
-        running = deque(pool.submit(work, waiting.popleft()) for _ in range(len(waiting)))
-        while running:
+        while running or waiting:
+            while waiting and len(running) < 3 * threads:  # so that unread results do not pile up
+                running.append(pool.submit(work, waiting.popleft()))
             if wait([running[0]], timeout=0.1).done:  # on Windows, Ctrl-C cannot end a wait
                 yield running.popleft().result()
     finally:

@@ -77,6 +77,11 @@ class Tokens:
         names = [f"postings_{field}" for field in Postings._fields]
         return Postings(*self.copies.arrays(names, lambda: invert(self.words, self.lexemes)))
 
+    def fetch(self, *names: str) -> None:
+        """Before other threads read these arrays, since the connection is this thread's."""
+        for name in names:
+            getattr(self, name)
+
     def positions(self, word_ids: ArrayLike) -> Positions:
         """Where any of these words stands, ascending."""
         return self.postings.positions(self.postings.pairs_of_words(word_ids))

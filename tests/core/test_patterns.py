@@ -229,3 +229,13 @@ def test_lines_sort_as_a_dictionary_does(store):
         "fish",
         "Zoe",
     ]
+
+
+def test_a_lemma_is_the_mended_one(corpus):
+    corpus.ingest(
+        texts=["One bacterium became two bacteria, and the bacteria spread."], build=False, workers=1
+    )
+    corpus.build(wordnet=False)
+    with asking(corpus.store):
+        hits = find(corpus.store, parse_cql('[lemma="bacterium"]'))
+        assert texts(corpus.store, hits) == ["bacterium", "bacteria", "bacteria"]

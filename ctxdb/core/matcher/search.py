@@ -56,8 +56,7 @@ def _search(
         budget.allow(stretch.size)
         return run(stretch, budget)
 
-    for column in (*columns, *compiler.columns):  # fetched here, since the connection is this thread's
-        getattr(compiler.tokens, column)
+    compiler.tokens.fetch(*columns, *compiler.columns)
     try:
         return list(in_parallel(work, stretches(compiler.tokens, narrowed(compiler, pattern, ranges))))
     finally:
