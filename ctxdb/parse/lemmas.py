@@ -82,29 +82,31 @@ def _decide_names(
     language: Language, lexemes: Sequence[Lexeme], uses: Counts, known: Background
 ) -> dict[int, Mend]:
     names, nouns = defaultdict(list), defaultdict(list)
-    for index, (form, _, pos, _, _) in enumerate(lexemes):
-        if pos in ("PROPN", "NOUN") and 1 < len(form.rstrip(".")) <= MAX_WORD:  # a letter is an initial
-            (names if pos == "PROPN" else nouns)[form].append(index)
+    for index, (written, _, pos, _, _) in enumerate(lexemes):
+        if pos == "NOUN":
+            nouns[written].append(index)
+        elif pos == "PROPN" and 1 < len(written.rstrip(".")) <= MAX_WORD:  # a letter is an initial
+            names[written].append(index)
     mends: dict[int, Mend] = {}
     for written, named in names.items():
-        form, guessed = fold(written), nouns.get(written, [])
-        plurals = [index for index in named if lexemes[index].tag in _PLURAL]
-        plural = bool(plurals) and 2 * uses[plurals].sum() > uses[named].sum()
-        noun = _noun(language, form, plural, known)
-        plural &= noun != form
-        if known.attested.get((form, "a"), 0) > known.lower.get(noun, 0) and not (
-            guessed and written.istitle()
-        ):
+        form, plurals = fold(written), [index for index in named if lexemes[index].tag in _PLURAL]
+        if not (plurals or form in known.nouns or written.islower() or language.knows(form, "n")):
+            continue  # as for most names, and quickly
+        guessed, as_name = nouns.get(written, []), uses[named].sum(axis=0).tolist()
+        as_noun, as_adjective = (known.attested.get((form, pos), 0) for pos in "na")
+        if as_adjective > as_noun and language.knows(form, "a"):
             if written.islower():  # "the national debt"
                 mends |= dict.fromkeys(named, Mend(form, "ADJ"))
             continue
+        plural = bool(plurals) and 2 * uses[plurals].sum() > sum(as_name)
+        noun = _noun(language, form, plural, known)
+        plural &= noun != form
         listed = language.knows(noun, "n")
         if plural and (noun, "a") in known.attested:  # "Americans" often go bare, "the Philippines" never
-            listed |= FAINT * uses[named][:, [Place.OPENING, Place.BARE]].sum() > uses[named].sum()
+            listed |= FAINT * (as_name[Place.OPENING] + as_name[Place.BARE]) > sum(as_name)
         if not (listed or guessed or known.lower.get(noun)):
             continue
-        counts = (uses[indexes].sum(axis=0).tolist() for indexes in (named, guessed))
-        spelling = Spelling(next(counts), next(counts), known.lower[noun], listed, plural)
+        spelling = Spelling(as_name, uses[guessed].sum(axis=0).tolist(), known.lower[noun], listed, plural)
         reach = reach_of(written, spelling)
         if reach == Reach.EVERYWHERE:
             mends |= dict.fromkeys(named, Mend(noun, "NOUN"))

@@ -103,10 +103,12 @@ def reach_of(form: str, spelling: Spelling) -> Reach:
     names, guesses = sum(spelling.as_name), sum(spelling.as_noun)
     inside = guesses - spelling.as_noun[Place.OPENING]
     if form.islower():
-        return Reach.EVERYWHERE if spelling.listed or SLIP * guesses >= names else Reach.NOWHERE
+        if not (spelling.listed or SLIP * guesses >= names):
+            return Reach.NOWHERE
+        return Reach.ALONE if 2 * joined > names + guesses else Reach.EVERYWHERE  # "van Gogh"
     if inside and SLIP * inside >= names - opening + inside:
         return Reach.EVERYWHERE
-    if inside and form.isupper() and ACRONYM_SLIP * guesses >= names:
+    if inside and form.isupper() and ACRONYM_SLIP * guesses >= names > 2 * joined:  # not "Henry VIII"
         return Reach.EVERYWHERE
     if not (spelling.listed or SLIP * (spelling.lower + guesses) >= names):  # "the Nile"
         return Reach.NOWHERE

@@ -84,6 +84,21 @@ def test_a_spelling_that_is_now_a_noun_and_now_a_name_is_the_noun():
     assert [sentence[-1] for sentence in found] == ["dna/n", "dna/n", "nato/p"]
 
 
+def test_an_acronym_is_a_noun_on_little_evidence_but_a_numeral_in_names_is_not():
+    found = words(
+        "copy/VB RNA/NN",
+        "is/VBZ RNA/JJ",
+        *["copy/VB RNA/NNP", "ask/VB Henry/NNP IV/NNP"] * 20,
+        "see/VB IV/NN",
+    )
+    assert [sentence[-1] for sentence in found[2:4]] == ["rna/n", "iv/p"]
+
+
+def test_a_word_in_lower_case_is_a_name_only_as_part_of_one():
+    found = words("an/DT oven/NNP", "ask/VB van/NNP Gogh/NNP", "the/DT national/NNP", "is/VBZ national/JJ")
+    assert [sentence[1] for sentence in found] == ["oven/n", "van/p", "national/a", "national/a"]
+
+
 def test_a_capital_after_a_determiner_is_a_noun_and_a_bare_one_a_name():
     found = words(
         "we/PRP trust/VBP the/DT Government/NNP",

@@ -34,11 +34,13 @@ def _spellings(lemma: str, pos: str, tag: str) -> tuple[str, ...]:
 
 
 def _unlisted(form: str, guess: str, pos: str, tag: str, attested: Attested) -> str:
+    if tag not in _INFLECTED and (pos != "n" or not form.endswith("s") or form.endswith(_SINGULAR_ENDINGS)):
+        return guess
     stems = _stems(form, pos, tag)
     if tag not in _INFLECTED:
         # A plural that was taken for a singular has a singular that is commoner than that mistake.
         likelier = [stem for stem in stems if attested.get((stem, pos), 0) > attested.get((form, pos), 1)]
-        return likelier[0] if likelier and pos == "n" and not form.endswith(_SINGULAR_ENDINGS) else guess
+        return likelier[0] if likelier else guess
     if guess != form and lexicon.paradigm(guess, pos) is not None:  # "gon" of "gonna", "spake"
         return guess
     if seen := [stem for stem in stems if attested.get((stem, pos))]:
