@@ -46,6 +46,11 @@ def mend(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def one_line(text: str) -> str:
+    """A title or a name, mended and with single spaces."""
+    return " ".join(mend(text).split())
+
+
 def storable(text: str) -> str:
     """Spell out what PostgreSQL refuses, so that two different names or ids stay different."""
     return text.replace("\0", "\\x00").encode("utf-8", "backslashreplace").decode("utf-8")

@@ -23,9 +23,9 @@ _DECOMPRESSORS = {
     (b"\x28\xb5\x2f\xfd",): "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd",
 }
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-OTHER_DOCUMENT = (
+_OTHER_DOCUMENT = (
     "it is an office document that ctxdb does not read, or one with a wrong suffix. "
-    "Save it as .docx, .xlsx, .pdf or .txt."
+    "Save it as .docx, .odt, .xlsx, .pdf or .txt."
 )
 
 
@@ -112,7 +112,7 @@ def members(
     if stream.peek(4).startswith(_ZIP):
         with reopen() if reopen else seekable(stream) as file, zipfile.ZipFile(file) as archive:
             if {"mimetype", "[Content_Types].xml"}.intersection(archive.namelist()):
-                raise InputError(OTHER_DOCUMENT)
+                raise InputError(_OTHER_DOCUMENT)
             _unpacked_size(archive)
             for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
                 if not entry.is_dir():

@@ -9,7 +9,12 @@ _SUFFIXES = {
     "html": ".html .htm .xhtml",
     "pdf": ".pdf",
     "word": ".docx .docm",
+    "odt": ".odt .fodt",
+    "rtf": ".rtf",
     "epub": ".epub",
+    "xml": ".xml .tei .nxml .rss .atom",
+    "subtitles": ".srt .vtt",
+    "mail": ".eml .mbox .mbx",
     "jsonl": ".jsonl .ndjson",
     "json": ".json",
     "csv": ".csv",
@@ -20,15 +25,28 @@ _SUFFIXES = {
 }
 KINDS = tuple(_SUFFIXES)
 KIND_OF_SUFFIX = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+# Programs and settings, whose comments can pass for prose.
+CODE = re.compile(
+    r"\.(?:py|[cm]?js|[jt]sx?|css|c|h|cpp|hpp|cs|java|go|rs|rb|sh|sql|ya?ml|toml|ini|svg|ics|vcf)"
+)
 COMPRESSIONS = (".gz", ".xz", ".bz2", ".zst")
 ARCHIVES = (".zip", ".tar", ".tgz", ".txz", ".tbz2")
 
+# A line of a message may open with "From" too, but goes on to no date.
+MBOX_SEPARATOR = re.compile(r"From \S.{0,200} (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .{0,20}\d:\d\d")
+_MAIL_HEADER = r"(?:(?:[\w-]+:|[ \t]).*\n){0,200}?"
 _OPENINGS = {
+    "rtf": re.compile(r"\s*\{\\rtf"),
+    "subtitles": re.compile(r"\s*(?:WEBVTT\b|\d+\s*\n\d+:\d\d:\d\d[,.]\d+ *-->)"),
+    "mail": re.compile(
+        rf"\s*+(?:{MBOX_SEPARATOR.pattern}|(?={_MAIL_HEADER}From: .*@){_MAIL_HEADER}(?i:subject|message-id):)"
+    ),
     "jsonl": re.compile(r'\s*\{\s*"'),
     "json": re.compile(r'\s*\[\s*\{\s*"'),
     "conllu": re.compile(r"\s*(?:#.*\n\s*)*+[\d.-]+(?:\t[^\t\n]*){9}"),
-    "html": re.compile(r"\s*<(?:!doctype html|html)\b", re.IGNORECASE),
-    "vertical": re.compile(r"\s*(?:<[^\n]*>[ \t]*\n\s*)++(?:[^\t\n]+\t[^\n]+\n|\S+\n\S+\n)"),
+    "html": re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.IGNORECASE),
+    "vertical": re.compile(r"\s*(?:<[^\n]*>[ \t]*\n\s*)++(?:[^\t\n<]+\t[^\n<]+\n|[^\s<]+\n\S+\n)"),
+    "xml": re.compile(r"\s*<(?:\?xml\s|!DOCTYPE\s|TEI|teiCorpus|rss\s|doc\s+id=|[\w:]+\s+xmlns)"),
 }
 
 
@@ -49,5 +67,6 @@ def is_litter(name: str) -> bool:
     return name.startswith((".", "~$")) or name == "__MACOSX"
 
 
-def kind_of_opening(text: str) -> str:
-    return next((kind for kind, opening in _OPENINGS.items() if opening.match(text)), "text")
+def kind_of_opening(text: str, otherwise: str) -> str:
+    text = text.replace("\r\n", "\n")
+    return next((kind for kind, opening in _OPENINGS.items() if opening.match(text)), otherwise)

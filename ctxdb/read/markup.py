@@ -7,11 +7,12 @@ from html.entities import html5
 from selectolax.lexbor import LexborHTMLParser
 
 from ctxdb.read.cleaning import paragraphs
+from ctxdb.read.footnotes import without_marks
 from ctxdb.read.rendering import BLOCK, rendered
 
-_FORMATTING = re.compile(
+FORMATTING = re.compile(
     f"{BLOCK.pattern}|a|abbr|b|big|br|cite|code|del|em|font|html|i|img|ins|kbd|mark|o:p|q|s|small|span|"
-    "strike|strong|su[bp]|tbody|tfoot|thead|tt|u|wbr"
+    "picture|samp|source|strike|var|strong|su[bp]|tbody|tfoot|thead|tt|u|wbr"
 )
 _NEVER_CLOSED = ("br", "hr", "p", "li", "wbr")
 _SWALLOWING = ("script", "style", "textarea", "title", "iframe", "select", "template", "svg", "object")
@@ -42,7 +43,7 @@ def plain_paragraphs(text: str) -> list[str]:
             text = _LINE_BREAK.sub(lambda found: found[1] or "<br>", text)
         found = html_paragraphs(text)
     else:
-        found = paragraphs(text)
+        found = paragraphs(without_marks(text))
     return [_unmarked(paragraph) for paragraph in found]
 
 
@@ -57,13 +58,12 @@ def html_paragraphs(text: str) -> list[str]:
         return tag[0] if real or comment else html.escape(tag[0])
 
     last_comment = text.rfind("-->")
-    body = LexborHTMLParser(_TAG.sub(escaped, text)).body
-    return rendered(body) if body else []
+    return rendered(LexborHTMLParser(_TAG.sub(escaped, text)).body)
 
 
 def _is_html(text: str) -> bool:
     return "<" in text and any(
-        _FORMATTING.fullmatch(name := tag[2].lower()) and (tag[1] or tag[3] or name in ("br", "p"))
+        FORMATTING.fullmatch(name := tag[2].lower()) and (tag[1] or tag[3] or name in ("br", "p"))
         for tag in _TAG.finditer(text)
         if tag[2]
     )

@@ -5,13 +5,14 @@ import re
 from collections.abc import Mapping
 from datetime import date, datetime, time
 from decimal import Decimal
+from email.utils import parsedate_to_datetime
 from typing import Any
 
 import numpy as np
 
 from ctxdb.errors import InputError
 from ctxdb.read import limits
-from ctxdb.read.cleaning import storable
+from ctxdb.read.cleaning import one_line, storable
 
 # No leading zeros, which mark a code, and no more digits than a float holds.
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(\.[0-9]{1,17})?")
@@ -44,6 +45,19 @@ def jsonable(value: Any, depth: int = 0) -> Any:
     if isinstance(value, bytes | memoryview):
         return "\\x" + value.hex()
     return storable(str(value))
+
+
+def header(values: Mapping[str, str]) -> dict[str, Any]:
+    """The fields of a file's header that are filled."""
+    return {storable(name): line for name, value in values.items() if (line := one_line(value))}
+
+
+def mail_date(text: str) -> str:
+    """RFC 5322's "Mon, 1 Jan 2024 09:30:00 +0100" as an ISO string; anything else as it is."""
+    try:
+        return parsedate_to_datetime(text).isoformat()
+    except (ValueError, OverflowError):
+        return storable(text.strip())
 
 
 def typed(text: str) -> str | int | float:

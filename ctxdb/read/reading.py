@@ -10,11 +10,12 @@ from typing import IO, BinaryIO
 from ctxdb.errors import InputError, UsageError
 from ctxdb.notes import note
 from ctxdb.read import containers, limits
-from ctxdb.read.decoding import NotTextError, buffered, opening
+from ctxdb.read.decoding import NotTextError, buffered, declared_encoding, opening
 from ctxdb.read.document import Document, Ignored, Problem, ReadOptions
 from ctxdb.read.files import InputFile
-from ctxdb.read.kinds import KIND_OF_SUFFIX, KINDS, is_known, is_litter, kind_of_opening, suffix_of
+from ctxdb.read.kinds import CODE, KIND_OF_SUFFIX, KINDS, is_known, is_litter, kind_of_opening, suffix_of
 from ctxdb.read.origin import PART, Origin
+from ctxdb.read.prose import NotProseError
 
 Item = Document | Problem | Ignored
 
@@ -86,6 +87,9 @@ class _Reading:
             raise
         except NotTextError as error:
             yield origin.problem(str(error)) if named or suffix_of(origin.name) else Ignored("")
+        except NotProseError as error:  # a folder's settings files are no fault of the user's
+            suffix = suffix_of(origin.name)
+            yield origin.problem(str(error)) if named or suffix not in ("", ".xml") else Ignored(suffix)
         except InputError as error:
             yield origin.problem(str(error))
         except Exception as error:  # each library has its own errors for a damaged file
@@ -105,11 +109,15 @@ class _Reading:
             yield from self._read(
                 buffered(unpacked, self.meter.unpacked), origin, named=named, depth=depth + 1
             )
-        elif kind not in ("word", "excel", "epub") and containers.is_archive(stream):
+        elif kind not in ("word", "odt", "excel", "epub") and containers.is_archive(stream):
             yield from self._members(stream, origin, depth)
         elif stream.peek(1):
+            if not kind and CODE.fullmatch(suffix_of(origin.name)):
+                raise NotProseError
             if kind in (None, "text") and not (named and self.options.kind):
-                kind = self.options.kind or self._sniff(stream)
+                kind = self.options.kind or self._sniff(stream, "text")
+            elif kind == "xml" and not self.options.kind:  # web pages and vertical files go by .xml too
+                kind = self._sniff(stream, "xml")
             yield from import_module(f"ctxdb.read.formats.{kind}").read(stream, origin, self.options)
 
     def _members(self, stream: io.BufferedReader, origin: Origin, depth: int) -> Iterator[Item]:
@@ -127,9 +135,7 @@ class _Reading:
             else:
                 yield from self._guarded(member, inner, named=False, depth=depth + 1)
 
-    def _sniff(self, stream: io.BufferedReader) -> str:
+    def _sniff(self, stream: io.BufferedReader, otherwise: str) -> str:
         if stream.peek(5).startswith(b"%PDF-"):
             return "pdf"
-        if stream.peek(5).startswith(rb"{\rtf"):
-            raise InputError(containers.OTHER_DOCUMENT)
-        return kind_of_opening(opening(stream, self.options.encoding))
+        return kind_of_opening(opening(stream, self.options.encoding or declared_encoding(stream)), otherwise)

@@ -1,14 +1,15 @@
 """An HTML tree to the paragraphs that a browser would show, without listings and footnote marks."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from ctxdb.read.cleaning import paragraphs
-from ctxdb.read.footnotes import is_mark
+from ctxdb.read.footnotes import is_mark, without_marks
 
-_NOT_PROSE = ", ".join(
+NOT_PROSE = ", ".join(
     (
         "head, script, style, template, svg, math, iframe, object, canvas, audio, video, select, textarea",
         "rt, rp, pre > code, .highlight pre, pre.programlisting, pre.literal-block, .headerlink",
@@ -26,29 +27,52 @@ _WRAPPED_WORD = re.compile(r"(?<=\w[-\xad])[ \t]*\n\s*")
 _LINKED_MARK = re.compile(r"\s*(?:\[\w{1,3}\]|\[note \d+\]|[*†‡↩\ufe0e]+)\s*")
 
 
-def rendered(root: LexborNode, without: Collection[int] = ()) -> list[str]:
-    """`without` holds the `mem_id` of more elements to leave out."""
-    skipped = {*without, *(node.mem_id for node in root.css(_NOT_PROSE))} - {root.mem_id}
-    pieces = [""]
-    waiting: list[LexborNode | str] = [root]  # a stack, as pages nest deeper than Python recurses
+class Block(NamedTuple):
+    element: LexborNode  # the innermost that is a block
+    paragraphs: list[str]
+    linked: bool  # all its words are links
+
+
+def rendered(root: LexborNode | None) -> list[str]:
+    return [text for block in blocks(root) for text in block.paragraphs] if root else []
+
+
+def blocks(root: LexborNode) -> Iterator[Block]:
+    """The stretches of text between the edges of block elements."""
+    skipped = {node.mem_id for node in root.css(NOT_PROSE)}
+    pieces: list[str] = []
+    unlinked = False
+    # A stack, as pages nest deeper than Python recurses: a node or a block's end, its block, in a link.
+    waiting: list[tuple[LexborNode | None, LexborNode, bool]] = [(None, root, False), (root, root, False)]
     while waiting:
-        node = waiting.pop()
-        if isinstance(node, str):
-            pieces.append(node)
-        elif node.tag == "-text":
-            lines = _WRAPPED_WORD.split(node.text_content or "")
-            pieces.append("\n".join(_SPACE.sub(" ", line) for line in lines))
+        node, block, in_link = waiting.pop()
+        if node is None or BLOCK.fullmatch(node.tag or ""):
+            if found := paragraphs(without_marks(re.sub(" {2,}", " ", "".join(pieces)))):
+                yield Block(block, found, not unlinked)
+            pieces, unlinked = [], False
+            if node is None:
+                continue
+            block = node
+            waiting.append((None, block, in_link))
+        if node.tag == "-text":
+            text = node.text_content or ""
+            unlinked = unlinked or (not in_link and any(map(str.isalpha, text)))
+            pieces.append("\n".join(_SPACE.sub(" ", line) for line in _WRAPPED_WORD.split(text)))
         elif node.tag == "br":
             pieces.append("\n")
-        elif node.mem_id not in skipped and not _is_footnote_mark(node, pieces):
-            if BLOCK.fullmatch(node.tag or ""):
-                pieces.append("\n\n")
-                waiting.append("\n\n")
-            if node.tag == "pre" and not node.css_first("code"):
-                pieces.append(node.text())
-            else:
-                waiting += reversed(list(node.iter(include_text=True)))
-    return paragraphs(re.sub(" {2,}", " ", "".join(pieces)))
+        elif node.mem_id in skipped or _is_footnote_mark(node, pieces):
+            continue
+        elif node.tag == "pre" and not node.css_first("code"):
+            pieces.append(node.text())
+            unlinked = True
+        else:
+            in_link = in_link or (node.tag == "a" and "href" in node.attributes)
+            waiting += ((child, block, in_link) for child in reversed(list(node.iter(include_text=True))))
+
+
+def remove(nodes: list[LexborNode]) -> None:
+    for node in {node.mem_id: node for node in nodes if node.tag != "body"}.values():
+        node.decompose(recursive=False)  # which takes it out with all that it holds, and frees nothing
 
 
 def _is_footnote_mark(node: LexborNode, before: list[str]) -> bool:

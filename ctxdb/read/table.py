@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ctxdb.read import fields
-from ctxdb.read.cleaning import mend
+from ctxdb.read.cleaning import one_line
 from ctxdb.read.columns import column_typing, decimal_marks
 from ctxdb.read.document import Document, Problem, ReadOptions
 from ctxdb.read.origin import Origin
@@ -97,7 +97,7 @@ def _names(header: Sequence[Any], width: int) -> list[str]:
 
 
 def _name(cell: Any) -> str:
-    return "" if cell is None else " ".join(mend(str(cell)[:500]).split())
+    return "" if cell is None else one_line(str(cell)[:500])
 
 
 def _filled(cells: Sequence[Any]) -> int:

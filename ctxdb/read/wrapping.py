@@ -30,7 +30,7 @@ def unwrap(block: str) -> list[str]:
     pairs = list(pairwise(lines))
     width = sorted(map(len, lines))[len(lines) * 9 // 10]  # one long URL does not set the width
     full = [len(line) + 1 + len(after.split(None, 1)[0]) > _FULL * width for line, after in pairs]
-    stopped = [line.rstrip(_CLOSERS).endswith(_STOPS) for line in lines]
+    stopped = list(map(is_stopped, lines))
     apart = _wrapping_odds(lines, full, stopped) < 0
     sentence_per_line = 3 * sum(stopped[:-1]) > 2 * len(pairs)
     prose = stopped[-1] or 10 * sum(stopped) >= len(lines) or _STOP_INSIDE.search(block) is not None
@@ -41,24 +41,46 @@ def unwrap(block: str) -> list[str]:
 
     found = [[lines[0]]]
     for index, (line, after) in enumerate(pairs):
-        pieces = found[-1]
-        if line.endswith("-") and line[-2:-1].isalnum() and after[0].isalnum():
-            pieces[-1] = line[:-1] + _hyphen(line, after)
-            pieces.append(after)
-            continue
         unfinished = _UNFINISHED.search(line[-_TAIL:]) is not None
-        if _BULLET.match(after):
-            joined = wrapped and full[index] and not (stopped[index] or _BULLET.match(pieces[0]))
+        if _breaks_word(line, after):
+            joins = True
+        elif is_item(after):
+            joins = wrapped and full[index] and not (stopped[index] or is_item(found[-1][0]))
         elif apart:
-            joined = unfinished and after[0].islower() and len(lines) < _MANY
+            joins = unfinished and after[0].islower() and len(lines) < _MANY
         else:
             continues = after[0].islower() and not stopped[index] and (stopped[-1] or wrapped)
-            joined = unfinished or continues or (wrapped and full[index])
-        if joined:
-            pieces += [" ", after]
+            joins = unfinished or continues or (wrapped and full[index])
+        if joins:
+            found[-1].append(after)
         else:
             found.append([after])
-    return ["".join(pieces) for pieces in found]
+    return list(map(joined, found))
+
+
+def joined(lines: list[str]) -> str:
+    """The lines of one paragraph as one."""
+    ends = (
+        line[:-1] + _hyphen(line, after) if _breaks_word(line, after) else line + " "
+        for line, after in pairwise(lines)
+    )
+    return "".join(ends) + lines[-1]
+
+
+def is_stopped(line: str) -> bool:
+    return line.rstrip(_CLOSERS).endswith(_STOPS)
+
+
+def is_dangling(line: str) -> bool:
+    return _DANGLING.search(line[-_TAIL:]) is not None
+
+
+def is_item(line: str) -> bool:
+    return _BULLET.match(line) is not None
+
+
+def _breaks_word(line: str, after: str) -> bool:
+    return line.endswith("-") and line[-2:-1].isalnum() and after[0].isalnum()
 
 
 def _wrapping_odds(lines: list[str], full: list[bool], stopped: list[bool]) -> float:
@@ -70,12 +92,12 @@ def _wrapping_odds(lines: list[str], full: list[bool], stopped: list[bool]) -> f
     capital = not lines[0][0].islower()
     odds = (0.5 if capital else -1.5) + (1 if stopped[-1] else -1.5)
     for index, (line, after) in enumerate(pairwise(lines)):
-        if _BULLET.match(after):
+        if is_item(after):
             continue
         odds += 0.3 if full[index] else -1
         if stopped[index]:
             odds -= 3 if after[0].islower() else 0.3
-        elif _DANGLING.search(line[-_TAIL:]):
+        elif is_dangling(line):
             odds += 3
         else:
             odds += 0 if capital and after[0].islower() else -0.6

@@ -93,7 +93,7 @@ def test_progress_adds_up_to_the_size(inputs):
 
 
 def test_progress_moves_through_a_zip_file(tmp_path, zipped):
-    texts = {f"{n}.txt": random.Random(n).randbytes(200_000).hex(" ") for n in range(4)}
+    texts = {f"{n}.txt": " ".join(random.Random(n).choices("abcdefgh", k=150_000)) for n in range(4)}
     (tmp_path / "a.zip").write_bytes(zipped(texts))
     (file,) = find_files([tmp_path / "a.zip"])
     steps = []
@@ -104,10 +104,9 @@ def test_progress_moves_through_a_zip_file(tmp_path, zipped):
 
 
 def test_other_office_documents_are_refused(saved, zipped):
-    for name, content in [("a.odt", zipped({"mimetype": "application/x"})), ("a.rtf", r"{\rtf1 Text}")]:
-        found = saved(name, content)
-        assert not found.documents
-        assert "Save it as .docx" in found.problems[0].message
+    found = saved("a.odp", zipped({"mimetype": "application/x"}))
+    assert not found.documents
+    assert "Save it as .docx" in found.problems[0].message
 
 
 class Pipe(io.RawIOBase):
@@ -136,7 +135,7 @@ def test_standard_input_is_told_by_its_start(read, inputs, name, records):
     ]
 
 
-@pytest.mark.parametrize("options", [{"encoding": "klingon"}, {"encoding": "base64"}, {"kind": "rtf"}])
+@pytest.mark.parametrize("options", [{"encoding": "klingon"}, {"encoding": "base64"}, {"kind": "troff"}])
 def test_wrong_options(saved, options):
     with pytest.raises(UsageError):
         saved("a.txt", "Text.", **options)
@@ -191,3 +190,43 @@ def test_any_bytes_give_storable_documents_or_problems(kind, data):
         assert isinstance(item, Document | Problem)
         stored = json.dumps(getattr(item, "__dict__", item), ensure_ascii=False, allow_nan=False).encode()
         assert b"\\u0000" not in stored.replace(b"\\\\", b"")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.py", "# It adds up the fees.\n"),
+        ("a.txt", "for (i = 0; i < n; i++) {\n    total += fee[i];\n}\n" * 9),
+        ("a.dat", "0.25 17 3.5e-3 north\n" * 30),
+        ("a.log", "2024-01-02 09:30:00,123 INFO [db.pool] GET /fees?id=7 200\n" * 9),
+        ("a.txt", "VGhlIGNvdW5jaWwgcmFpc2VkIHRoZSBmZWUu0\n" * 9),
+    ],
+    ids=["program", "listing", "figures", "log", "base64"],
+)
+def test_what_is_not_prose_is_refused_unless_it_is_called_text(saved, name, content):
+    found = saved(name, content)
+    assert not found.documents
+    assert "not prose" in found.problems[0].message
+    assert saved(name, content, kind="text").documents
+
+
+@pytest.mark.parametrize(
+    ("name", "paragraphs"),
+    [
+        ("aria.html", ["Fees rise", "The council raised the parking fee on Monday."]),
+        (
+            "script_word.md",
+            ["Fees", "Load it with", "The shop raised its prices.", "The bank charged a fee."],
+        ),
+        ("sup.html", ["The council raised the fee on Monday. Traders left."]),
+        ("latin2.html", ["The mayor of Łódź met the rząd on Monday"]),
+        ("markup_in_field.jsonl", ["The bank charged a fee.", "I paid & left. It's over."]),
+        ("gut.txt", ["The bank charged a fee, and she was very cross"]),
+        ("sub.srt", ["I never thought that the bank would charge a fee.", "Did you pay?", "No."]),
+        ("tei.xml", ["The bank charged a fee & kept it."]),
+        ("mbox", ["The bank didn’t explain why it charged a fee for the transfer last week."]),
+    ],
+)
+def test_how_the_paragraphs_of_awkward_files_begin(read, inputs, name, paragraphs):
+    found = read(inputs / "misread" / name).paragraphs
+    assert [text[: len(start)] for text, start in zip(found, paragraphs, strict=True)] == paragraphs

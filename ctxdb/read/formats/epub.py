@@ -9,12 +9,13 @@ from zipfile import ZipFile
 from defusedxml.ElementTree import fromstring
 
 from ctxdb.errors import InputError
-from ctxdb.read.cleaning import mend
 from ctxdb.read.containers import whole_file
 from ctxdb.read.decoding import buffered
 from ctxdb.read.document import Document, Problem, ReadOptions
 from ctxdb.read.formats import html
+from ctxdb.read.metadata import header
 from ctxdb.read.origin import Origin
+from ctxdb.read.rendering import rendered
 
 _METADATA = {"title": "title", "creator": "author", "date": "date", "language": "language"}
 
@@ -28,10 +29,12 @@ def read(stream: io.BufferedReader, origin: Origin, options: ReadOptions) -> lis
             raise InputError("the book is encrypted (DRM). Use a copy that is not.")
         found = []
         for chapter in chapters:
-            with book.open(chapter) as page:
-                found += html.prose(html.parse(buffered(page), None))
-    values = {key: package.findtext(f".//{{*}}{tag}") for tag, key in _METADATA.items()}
-    return origin.whole(found, metadata={key: mend(value).strip() for key, value in values.items() if value})
+            with book.open(chapter) as member:
+                page = html.parse(buffered(member), None)
+            page.strip_tags(["nav"])
+            found += rendered(page.body)
+    values = {key: package.findtext(f".//{{*}}{tag}", "") for tag, key in _METADATA.items()}
+    return origin.whole(found, metadata=header(values))
 
 
 def _chapters(package: Any, folder: str) -> list[str]:

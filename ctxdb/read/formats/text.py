@@ -8,11 +8,19 @@ from ctxdb.read.decoding import flaw, lines
 from ctxdb.read.document import Document, Problem, ReadOptions
 from ctxdb.read.markup import plain_paragraphs
 from ctxdb.read.origin import Origin, as_part, with_paragraphs
+from ctxdb.read.prose import check_prose
 
 
 def read(stream: io.BufferedReader, origin: Origin, options: ReadOptions) -> Iterator[Document | Problem]:
     whole = origin.document("", origin.name)
     text, part = io.StringIO(), 1
+
+    def documents() -> list[Document | Problem]:
+        found = with_paragraphs(document := as_part(whole, part), plain_paragraphs(text.getvalue()))
+        if part == 1 and not options.kind:
+            check_prose(document.paragraphs)
+        return found
+
     for number, line in enumerate(lines(stream, options.encoding), 1):
         if message := flaw(line):
             yield origin.problem(message, number)
@@ -20,6 +28,6 @@ def read(stream: io.BufferedReader, origin: Origin, options: ReadOptions) -> Ite
         text.write(line)
         # A part ends with a paragraph if one ends soon, else with a line.
         if text.tell() >= limits.PART_CHARACTERS * (1 if line.isspace() else 1.1):
-            yield from with_paragraphs(as_part(whole, part), plain_paragraphs(text.getvalue()))
+            yield from documents()
             text, part = io.StringIO(), part + 1
-    yield from with_paragraphs(as_part(whole, part), plain_paragraphs(text.getvalue()))
+    yield from documents()
