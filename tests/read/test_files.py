@@ -93,7 +93,7 @@ def test_progress_adds_up_to_the_size(inputs):
 
 
 def test_progress_moves_through_a_zip_file(tmp_path, zipped):
-    texts = {f"{n}.txt": " ".join(random.Random(n).choices("abcdefgh", k=150_000)) for n in range(4)}
+    texts = {f"{n}.txt": " ".join(random.Random(n).choices("abcdefgh", k=600_000)) for n in range(4)}
     (tmp_path / "a.zip").write_bytes(zipped(texts))
     (file,) = find_files([tmp_path / "a.zip"])
     steps = []
