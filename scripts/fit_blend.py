@@ -9,7 +9,7 @@ import argparse
 import pickle
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,14 +45,25 @@ THESAURUS = {
     "wordnet antonym",
 }
 THESAURUS |= {"wordnet linked", "wordnet definition", "wordnet near", "wordnet gloss"}
-HEADER = """\
--- The weights of `blend`, in the order of blend_features. scripts/fit_blend.py writes this file, from
--- LS07 trial (McCarthy and Navigli 2007) and CoInCo dev (Kremer et al. 2014).
+TEMPLATE = """\
+-- The weights of `blend`. scripts/fit_blend.py writes this file, from LS07 trial (McCarthy and Navigli 2007)
+-- and CoInCo dev (Kremer et al. 2014). Each array has a value for nouns, verbs, adjectives and adverbs.
 
-CREATE OR REPLACE VIEW blend_models AS
-SELECT task, wordnet, pos, bias::float8, weights::float8[], centres::float8[]
+CREATE OR REPLACE VIEW blend_weights AS
+SELECT task, wordnet, letter.pos, feature, weights[place] AS weight,
+       centres[place] AS centre, biases[place] AS bias
 FROM (VALUES
+{weights}
+) fitted (task, wordnet, feature, weights, centres)
+JOIN (VALUES
+{biases}
+) model (task, wordnet, biases) USING (task, wordnet)
+CROSS JOIN (VALUES {letters}) letter (pos, place)
+WHERE weights[place] <> 0;
+COMMENT ON VIEW blend_weights IS
+    'The fitted weights of `blend`, for proposals, for given candidates and for the thesaurus.';
 """
+Models = dict[tuple[str, bool], dict[str, Model]]  # by task and use of WordNet, then by part of speech
 
 
 class Question(NamedTuple):
@@ -101,21 +112,39 @@ def evidence(corpus: ctxdb.Corpus, question: Question) -> Ranked | None:
     gold = {word.lower(): count for word, count in each.all_gold.items()}
     if len(rows) < 2:
         return None
-    words, in_wordnet, from_corpus, features = zip(*rows, strict=True)
+    words, in_wordnet, from_corpus, names, values = zip(*rows, strict=True)
     counts = np.array([gold.get(word, 0) for word in words], float)
     flags = np.array(in_wordnet), np.array(from_corpus)
-    return Ranked(kind, each.pos, each.lemma, weight, counts, *flags, np.array(features, np.float32))
+    features = dict(zip(names[0], np.array(values, np.float32).T, strict=True))
+    return Ranked(kind, each.pos, each.lemma, weight, counts, *flags, features)
 
 
-def models(lists: list[Ranked], features: list[str]) -> Iterator[tuple[str, bool, str, Model]]:
+def models(lists: list[Ranked]) -> Models:
+    fitted = {}
     for task, kinds in TASKS.items():
         for wordnet in (True, False):
             used = [
-                (task != "thesaurus" or name in THESAURUS) and (wordnet or not name.startswith("wordnet"))
-                for name in features
+                name
+                for name in lists[0].features
+                if (task != "thesaurus" or name in THESAURUS) and (wordnet or not name.startswith("wordnet"))
             ]
-            fitted = fit([each.seen(wordnet=wordnet) for each in lists], np.array(used), kinds)
-            yield from ((task, wordnet, pos, fitted[pos]) for pos in CONTENT)
+            fitted[task, wordnet] = fit([each.seen(wordnet=wordnet) for each in lists], used, kinds)
+    return fitted
+
+
+def as_sql(fitted: Models) -> str:
+    def array(values: Iterable[float]) -> str:
+        return "'{" + ", ".join(f"{value:6.3f}" for value in values) + "}'::float8[]"
+
+    weights, biases = [], []
+    for (task, wordnet), by_pos in fitted.items():
+        key, row = f"'{task}', {str(wordnet).lower()},", [by_pos[pos] for pos in CONTENT]
+        biases.append(f"    ({key:21}{array(model.bias for model in row)})")
+        for name in row[0].weights:
+            arrays = array(m.weights[name] for m in row), array(m.centres[name] for m in row)
+            weights.append(f"    ({f'{key} {name!r},':42}{', '.join(arrays)})")
+    letters = ", ".join(f"('{pos}', {place})" for place, pos in enumerate(CONTENT, 1))
+    return TEMPLATE.format(weights=",\n".join(weights), biases=",\n".join(biases), letters=letters)
 
 
 def main() -> None:
@@ -128,24 +157,13 @@ def main() -> None:
     cached = arguments.cache and arguments.cache.exists()
     for number, name in enumerate(arguments.corpora):
         with ctxdb.connect(corpus=name) as corpus:
-            features = corpus.store.column("queries/paraphrases.features")
             asked = [] if cached else list(questions(arguments.data, small=number > 0))
             lists += filter(None, ask_all(corpus, name, asked, evidence))
     if cached:
         lists = pickle.loads(arguments.cache.read_bytes())
     elif arguments.cache:
         arguments.cache.write_bytes(pickle.dumps(lists))
-
-    def array(values: np.ndarray) -> str:
-        return "'{" + ",".join(f"{value:.3f}".rstrip("0").rstrip(".") or "0" for value in values) + "}'"
-
-    rows = [
-        f"    ('{task}', {str(wordnet).lower()}, '{pos}', {model.bias:.3f},\n"
-        f"     {array(model.weights)},\n     {array(model.centres)})"
-        for task, wordnet, pos, model in models(lists, features)
-    ]
-    footer = "\n) m (task, wordnet, pos, bias, weights, centres);\n"
-    (SQL / "ask" / "45_models.sql").write_text(HEADER + ",\n".join(rows) + footer, encoding="utf-8")
+    (SQL / "ask" / "45_models.sql").write_text(as_sql(models(lists)), encoding="utf-8")
 
 
 if __name__ == "__main__":

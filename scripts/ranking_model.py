@@ -13,6 +13,7 @@ from sklearn.linear_model import LogisticRegression
 
 from ctxdb.parse.words import CONTENT
 
+# L2 penalties: on the weights that all parts of speech share, and on each one's departure from them.
 SHARED_PENALTY, POS_PENALTY = 5e-4, 4e-4
 
 
@@ -26,30 +27,31 @@ class Ranked(NamedTuple):
     gold: np.ndarray
     in_wordnet: np.ndarray
     from_corpus: np.ndarray
-    features: np.ndarray
+    features: dict[str, np.ndarray]
 
     def seen(self, *, wordnet: bool) -> "Ranked":
         """The candidates that the model with WordNet, or the one without it, gets to score."""
         kept = self.in_wordnet if wordnet else self.from_corpus
-        return Ranked(*self[:4], *(column[kept] for column in self[4:]))
+        features = {name: values[kept] for name, values in self.features.items()}
+        return Ranked(*self[:4], self.gold[kept], self.in_wordnet[kept], self.from_corpus[kept], features)
 
 
 class Model(NamedTuple):
     bias: float
-    weights: np.ndarray
-    centres: np.ndarray
+    weights: dict[str, float]
+    centres: dict[str, float]
 
 
-def fit(lists: list[Ranked], used: np.ndarray, kinds: dict[str, float]) -> dict[str, Model]:
-    """`used` says which features get a weight, and `kinds` how much each kind of list counts.
+def fit(lists: list[Ranked], used: list[str], kinds: dict[str, float]) -> dict[str, Model]:
+    """`used` are the features that get a weight, and `kinds` says how much each kind of list counts.
 
     The scores are calibrated on the first kind.
     """
     lists = [each._replace(weight=each.weight * kinds[each.kind]) for each in lists if each.kind in kinds]
     sizes = [len(each.gold) for each in lists]
-    features = np.vstack([each.features for each in lists])
+    features = np.vstack([np.column_stack([each.features[name] for name in used]) for each in lists])
     letters = np.repeat([CONTENT.index(each.pos) for each in lists], sizes)
-    scale = used / (features.std(axis=0) + 1e-3)
+    scale = 1 / (features.std(axis=0) + 1e-3)
     weights = _rank(lists, ((features - features.mean(axis=0)) * scale).astype(np.float32), letters) * scale
 
     typical = np.repeat([each.kind == next(iter(kinds)) for each in lists], sizes)
@@ -57,9 +59,10 @@ def fit(lists: list[Ranked], used: np.ndarray, kinds: dict[str, float]) -> dict[
     models = {}
     for index, pos in enumerate(CONTENT):
         rows = typical & (letters == index)
-        centres = features[rows].mean(axis=0) * used
+        centres = features[rows].mean(axis=0)
         curve = LogisticRegression().fit(((features[rows] - centres) @ weights[index])[:, None], gold[rows])
-        models[pos] = Model(curve.intercept_[0], curve.coef_[0, 0] * weights[index], centres)
+        named = (dict(zip(used, row, strict=True)) for row in (curve.coef_[0, 0] * weights[index], centres))
+        models[pos] = Model(curve.intercept_[0], *named)
     return models
 
 

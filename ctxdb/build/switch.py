@@ -6,6 +6,7 @@ from functools import partial
 
 import psycopg
 
+from ctxdb.build import definitions
 from ctxdb.db import files
 from ctxdb.db.schema import inherit_access, present
 from ctxdb.db.store import Store
@@ -118,8 +119,9 @@ def _switch(store: Store, tables: list[str]) -> None:
 
 def install(store: Store) -> None:
     """Point the public views at the current tables, and define the functions."""
-    had = present(store, files.created("ask", "VIEW"))
-    for file in files.listing("ask"):
-        store.script(file)
+    with definitions.renewed(store):
+        had = present(store, files.created("ask", "VIEW"))
+        for file in files.listing("ask"):
+            store.script(file)
     for view in set(files.created("ask", "VIEW")) - set(had):
         inherit_access(store, view)

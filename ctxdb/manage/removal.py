@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from ctxdb.build import switch
-from ctxdb.db import files
+from ctxdb.build import definitions, switch
 from ctxdb.db.schema import VERSION_TABLE, open_stored, present, schema_of
 from ctxdb.db.state import build_command, last_build
 from ctxdb.db.store import Store
@@ -118,9 +117,10 @@ def _drop_corpus(store: Store) -> None:
     switch.clear(store)
     if present(store, ["built_state"]):  # else such names are the user's
         store.define("store/build.lock", tables="built_state")  # first, as a question does
-        switch.drop(store, files.created("ask", "VIEW"))
-        if found := switch.functions(store):
-            store.define("store/remove.drop_functions", names=found)
+        definitions.drop_internal(store)
+        switch.drop(store, definitions.documented("VIEW"))
+        store.define("store/remove.drop_functions", names=definitions.documented("FUNCTION"))
+        definitions.drop_internal(store)  # again, for what an earlier version's views stood on
         switch.drop(store, [f"built_{table}" for table in switch.derived()])
     switch.drop(store, [*tables.VIEWS, *tables.metadata.tables, VERSION_TABLE])
     schema = schema_of(store)

@@ -30,7 +30,7 @@ $$;
 CREATE OR REPLACE FUNCTION find_word(spelling text, pos text DEFAULT NULL, relation_id integer DEFAULT NULL,
                                      name_weight float8 DEFAULT 1)
 RETURNS integer
-LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     RETURN (
         SELECT r.id FROM readings(spelling) r
@@ -44,11 +44,35 @@ BEGIN
     );
 END $$;
 
+-- The head of a phrase that stands in a relation. A verb heads what follows it ("take care"), unless it is
+-- a participle before a noun ("running water"). Otherwise the head is the last word before any preposition
+-- or conjunction: "the small business", "secretary of state".
+CREATE OR REPLACE FUNCTION phrase_head(phrase text, pos text, relation_id integer)
+RETURNS integer LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    piece text; head text;
+    wants_verb boolean := EXISTS (
+        SELECT FROM built_relations r WHERE r.id = relation_id AND r.name IN ('subj', 'obj', 'iobj'));
+BEGIN
+    FOREACH piece IN ARRAY array_remove(regexp_split_to_array(phrase, '[ -]'), '') LOOP
+        IF (SELECT w.pos = 'f' FROM built_words w WHERE w.id = (SELECT find_word(piece))) THEN
+            EXIT WHEN head IS NOT NULL;
+        ELSIF head IS NULL AND (SELECT w.pos = 'v' AND (wants_verb OR w.word = piece) FROM built_words w
+                                WHERE w.id = (SELECT find_word(piece, phrase_head.pos, relation_id))) THEN
+            RETURN find_word(piece, 'v');
+        ELSE
+            head := piece;
+        END IF;
+    END LOOP;
+    RETURN find_word(head, pos, relation_id);
+END $$;
+
 -- A context is a list of entries `RELATION:WORD`, or `OFFSET:WORD` for the token so many places away
 -- (`-1:heavy`); `WORD/POS` fixes the part of speech. word_id is 0 for punctuation, NULL for an unknown word.
+-- A phrase in a relation stands for its head.
 CREATE OR REPLACE FUNCTION read_context(context text[])
 RETURNS TABLE (entry text, relation_id integer, place integer, word_id integer)
-LANGUAGE plpgsql STABLE ROWS 10 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+LANGUAGE plpgsql STABLE ROWS 10 SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     kind text; spelling text; letter text;
 BEGIN
@@ -71,6 +95,9 @@ BEGIN
         END IF;
         IF word_id IS NULL THEN
             word_id := CASE spelling WHEN '' THEN 0 ELSE find_word(spelling, letter, -relation_id) END;
+        END IF;
+        IF word_id IS NULL AND place IS NULL AND spelling ~ '[ -]' THEN
+            word_id := phrase_head(spelling, letter, -relation_id);
         END IF;
         RETURN NEXT;
     END LOOP;

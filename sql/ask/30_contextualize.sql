@@ -6,9 +6,10 @@
 --     similarity:  sim(w_c, w')  if r = r_c, else 0
 --
 -- and the vectors of all pairs are added. A candidate's score is the dot product with its basic vector.
+-- `counted` takes the place of the word's stored triples, as in triples_of.
 
 CREATE OR REPLACE FUNCTION check_model(method text, space text, weight text)
-RETURNS void LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $$
+RETURNS void LANGUAGE plpgsql STABLE AS $$
 BEGIN
     IF (method IN ('none', 'strict', 'similarity') AND weight IN ('pmi', 'count')) IS NOT TRUE THEN
         RAISE invalid_parameter_value USING MESSAGE = format(
@@ -20,21 +21,15 @@ BEGIN
     END IF;
 END $$;
 
--- A row of built_vectors, for look-ups. Joining nothing to an array fetches it once, not for each look-up.
-CREATE OR REPLACE FUNCTION triples_of(word integer, relation integer, in_space text DEFAULT 'syntax')
-RETURNS TABLE (total bigint, contexts integer[], counts integer[], pmis real[]) LANGUAGE sql STABLE AS $$
-    SELECT v.total, v.contexts || '{}'::integer[], v.counts || '{}'::integer[], v.pmis || '{}'::real[]
-    FROM built_vectors v WHERE (v.word_id, v.relation_id, v.space) = (word, relation, in_space) OFFSET 0
-$$;
-
 -- The part of a word's basic vector in one relation.
-CREATE OR REPLACE FUNCTION basic_vector(word integer, relation integer, in_space text, weighting text)
+CREATE OR REPLACE FUNCTION basic_vector(
+    word integer, relation integer, in_space text, weighting text, counted jsonb DEFAULT NULL)
 RETURNS TABLE (context_id integer, value float8) LANGUAGE sql STABLE AS $$
-    SELECT t.context, CASE weighting WHEN 'pmi' THEN t.pmi::float8 ELSE t.count END
-    FROM (SELECT unnest(v.contexts) AS context, unnest(v.counts) AS count, unnest(v.pmis) AS pmi
-          FROM built_vectors v WHERE (v.word_id, v.relation_id, v.space) = (word, relation, in_space)) t
-    WHERE t.count >= (SELECT (settings -> 'min_count')::integer FROM built_state)
-      AND t.pmi >= (SELECT (settings -> 'min_pmi')::float8 FROM built_state)
+    SELECT triple.context, CASE weighting WHEN 'pmi' THEN triple.pmi::float8 ELSE triple.count END
+    FROM (SELECT unnest(contexts) AS context, unnest(counts) AS count, unnest(pmis) AS pmi
+          FROM triples_of(word, relation, in_space, counted)) triple
+    WHERE triple.count >= (SELECT (settings -> 'min_count')::integer FROM built_state)
+      AND triple.pmi >= (SELECT (settings -> 'min_pmi')::float8 FROM built_state)
 $$;
 
 -- The pairs (r_c, w_c) of a context in one space. `window` takes the content words within five words
@@ -54,38 +49,42 @@ $$;
 
 -- The vector for one pair (r_c, w_c), with each component's factor.
 CREATE OR REPLACE FUNCTION pair_vector(
-    word integer, relation integer, other integer, method text, in_space text, weighting text)
+    word integer, relation integer, other integer, method text, in_space text, weighting text, counted jsonb)
 RETURNS TABLE (context_id integer, value float8, factor float8) LANGUAGE sql STABLE AS $$
-    SELECT * FROM (
-        SELECT b.context_id, b.value * f.factor AS value, f.factor
-        FROM (SELECT n.neighbours || '{}'::integer[] AS ids, n.similarities || '{}'::real[] AS similarities
-              FROM (SELECT) one
-              LEFT JOIN built_neighbours n ON (n.word_id, n.space) = (other, in_space) AND method = 'similarity'
-              OFFSET 0) n,
-             LATERAL (SELECT * FROM basic_vector(word, relation, in_space, weighting) WHERE n.ids IS NOT NULL OFFSET 0) b,
-             LATERAL (SELECT CASE b.context_id WHEN other THEN 1
-                             ELSE value_at(b.context_id, n.ids, n.similarities) END::float8 AS factor OFFSET 0) f
-    ) v WHERE v.value <> 0
+    SELECT basic.context_id, basic.value * weighed.factor, weighed.factor
+    FROM (SELECT n.neighbours || '{}'::integer[] AS ids, n.similarities || '{}'::real[] AS similarities
+          FROM (SELECT) one
+          LEFT JOIN built_neighbours n ON (n.word_id, n.space) = (other, in_space) AND method = 'similarity'
+          OFFSET 0) near,
+         LATERAL (SELECT * FROM basic_vector(word, relation, in_space, weighting, counted)
+                  WHERE near.ids IS NOT NULL OFFSET 0) basic,
+         LATERAL (SELECT CASE basic.context_id WHEN other THEN 1
+                         ELSE value_at(basic.context_id, near.ids, near.similarities) END::float8 AS factor
+                  OFFSET 0) weighed
+    WHERE basic.value * weighed.factor <> 0
 $$;
 
 -- `basic` is true where the context was of no use, and the basic vector stands in.
-CREATE OR REPLACE FUNCTION context_vector(word integer, context text[], method text, in_space text, weighting text)
+CREATE OR REPLACE FUNCTION context_vector(
+    word integer, context text[], method text, in_space text, weighting text, counted jsonb DEFAULT NULL)
 RETURNS TABLE (relation_id integer, context_id integer, value float8, basic boolean)
-LANGUAGE plpgsql STABLE ROWS 1000
-SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET enable_mergejoin = off AS $$
+LANGUAGE plpgsql STABLE ROWS 1000 SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
     PERFORM check_model(method, in_space, weighting);
     IF method <> 'none' THEN
         RETURN QUERY
-        SELECT p.relation_id, c.context_id, sum(c.value), false
-        FROM context_pairs(context, in_space) p, pair_vector(word, p.relation_id, p.word_id, method, in_space, weighting) c
+        SELECT pair.relation_id, component.context_id, sum(component.value), false
+        FROM context_pairs(context, in_space) pair,
+             pair_vector(word, pair.relation_id, pair.word_id, method, in_space, weighting, counted) component
         GROUP BY 1, 2;
         IF FOUND THEN RETURN; END IF;
     END IF;
     RETURN QUERY
-    SELECT v.relation_id, b.context_id, b.value, method <> 'none'
-    FROM built_vectors v, basic_vector(word, v.relation_id, in_space, weighting) b
-    WHERE v.word_id = word AND v.space = in_space;
+    SELECT relation.id, component.context_id, component.value, method <> 'none'
+    FROM (SELECT v.relation_id FROM built_vectors v WHERE counted IS NULL AND v.word_id = word AND v.space = in_space
+          UNION ALL
+          SELECT jsonb_object_keys(counted)::integer) relation (id),
+         basic_vector(word, relation.id, in_space, weighting, counted) component;
 END $$;
 
 CREATE OR REPLACE FUNCTION contextualize(
@@ -99,15 +98,15 @@ LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
     LATERAL (SELECT * FROM built_words w WHERE w.id = v.context_id OFFSET 0) w
     ORDER BY 4 DESC, 1, 2, 3
 $$;
-COMMENT ON FUNCTION contextualize IS
+COMMENT ON FUNCTION contextualize(text, text, text[], text, text, text) IS
     'A word''s vector in a context such as ARRAY[''obj:tax'']; its basic vector where the context is of no use.';
 
 -- The dot products with the given words, or else with every word that shares a component.
 CREATE OR REPLACE FUNCTION dot_products(
-    word integer, context text[], candidates integer[], method text, in_space text, weighting text)
+    word integer, context text[], candidates integer[], method text, in_space text, weighting text,
+    counted jsonb DEFAULT NULL)
 RETURNS TABLE (word_id integer, score float8, basic boolean)
-LANGUAGE plpgsql STABLE ROWS 100
-SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET jit = off AS $$
+LANGUAGE plpgsql STABLE ROWS 100 SET plan_cache_mode = force_generic_plan SET jit = off AS $$
 DECLARE
     relations integer[]; contexts integer[]; weights float8[];
     min_count integer := (SELECT settings -> 'min_count' FROM built_state);
@@ -116,7 +115,7 @@ BEGIN
     SELECT array_agg(v.relation_id), array_agg(v.context_id), array_agg(v.value),
            coalesce(bool_or(v.basic), method <> 'none')
     INTO relations, contexts, weights, basic
-    FROM context_vector(word, context, method, in_space, weighting) v;
+    FROM context_vector(word, context, method, in_space, weighting, counted) v;
 
     IF candidates IS NULL THEN
         -- PMI is symmetric: the words that have the component (r, w') are the contexts of w' under r's inverse.

@@ -1,4 +1,4 @@
--- The features of `blend`, in the order in which blend_evidence returns them.
+-- The features of `blend`, which sql/ask/4*.sql work out and weigh by these names.
 
 CREATE OR REPLACE VIEW blend_features AS
 SELECT p.position, list[p.position][1] AS feature, list[p.position][2] AS meaning

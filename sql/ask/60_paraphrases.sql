@@ -9,75 +9,105 @@ RETURNS TABLE (given text, word text, word_id integer) LANGUAGE sql STABLE AS $$
 $$;
 
 -- The triples that each word shares with the strongest components, or has with a context word itself.
-CREATE OR REPLACE FUNCTION support(target integer, context text[], words integer[])
+CREATE OR REPLACE FUNCTION support(target word_profiles, context text[], words integer[])
 RETURNS TABLE (word_id integer, relation_id integer, context_id integer, count bigint, product float8, close boolean)
 LANGUAGE sql STABLE AS $$
-    SELECT w.id, p.relation_id, x.context, v.counts[x.place]::bigint, x.weight * v.pmis[x.place]::float8, x.close
-    FROM (SELECT p.*, s.* FROM context_pairs(context, 'syntax') p, strongest_components(target, p.relation_id, p.word_id) s
-          WHERE (SELECT pos FROM built_words WHERE id = p.word_id) <> 'f' OFFSET 0) p,
-         unnest(words) w (id),
-         triples_of(w.id, p.relation_id) v,
-         LATERAL (SELECT *, width_bucket(context, v.contexts) AS place
-                  FROM (SELECT unnest(p.contexts), unnest(p.weights), unnest(p.close)
+    SELECT word.id, slot.relation_id, component.context, own.counts[place]::bigint,
+           component.weight * own.pmis[place]::float8, component.close
+    FROM (SELECT * FROM context_pairs(context, 'syntax') pair,
+                        strongest_components(target.id, pair.relation_id, pair.word_id, target.triples)
+          WHERE (SELECT pos FROM built_words WHERE id = pair.word_id) <> 'f' OFFSET 0) slot,
+         unnest(words) word (id),
+         triples_of(word.id, slot.relation_id) own,
+         LATERAL (SELECT *, width_bucket(context, own.contexts) AS place
+                  FROM (SELECT unnest(slot.contexts), unnest(slot.weights), unnest(slot.close)
                         UNION ALL
-                        SELECT p.word_id, 0, true WHERE p.word_id <> ALL (coalesce(p.contexts, '{}'))) x (context, weight, close)
-                  OFFSET 0) x
-    WHERE v.contexts[x.place] = x.context
+                        SELECT slot.word_id, 0, true WHERE slot.word_id <> ALL (coalesce(slot.contexts, '{}'))
+                       ) component (context, weight, close)
+                  OFFSET 0) component
+    WHERE own.contexts[place] = component.context
 $$;
 
-CREATE OR REPLACE FUNCTION ranked_words(
-    target integer, context text[], method text, candidates text[], space text, weight text, wordnet boolean, top integer)
+-- The paper's ranking. `counted` are the target's triples in `space`, if they are not the stored ones.
+-- Here and below a hash breaks ties, so that neither the alphabet nor the given order helps a word.
+CREATE OR REPLACE FUNCTION ranked_by_product(
+    target word_profiles, context text[], method text, candidates text[], space text, weight text, top integer,
+    counted jsonb)
 RETURNS TABLE (word text, pos text, score float8, uses bigint, count bigint, source text, contextualised boolean)
-LANGUAGE plpgsql STABLE SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET jit = off AS $$
+LANGUAGE sql STABLE AS $$
+    WITH given AS MATERIALIZED (SELECT * FROM given_words(candidates, target.pos)),
+    scores AS MATERIALIZED (
+        SELECT * FROM dot_products(
+            target.id, context, CASE WHEN candidates IS NOT NULL THEN ARRAY(SELECT coalesce(word_id, 0) FROM given) END,
+            method, space, weight, counted)
+    ), best AS MATERIALIZED (
+        SELECT * FROM (
+            SELECT given.given, scores.*, (SELECT count FROM built_words WHERE id = scores.word_id) AS count
+            FROM given JOIN scores ON scores.word_id = coalesce(given.word_id, 0)
+            UNION ALL
+            (SELECT known.word COLLATE "default", sorted.*, known.count
+             FROM (SELECT * FROM scores WHERE candidates IS NULL AND score > 0 ORDER BY score DESC) sorted,
+                  LATERAL (SELECT * FROM built_words WHERE id = sorted.word_id OFFSET 0) known
+             WHERE known.pos = target.pos AND may_propose(target, known.id)
+             ORDER BY score DESC FETCH FIRST (coalesce(top, 2147483647)) ROWS WITH TIES)
+        ) scored ORDER BY score DESC, md5(given) LIMIT top
+    ), used AS (
+        SELECT word_id, sum(count)::bigint AS uses
+        FROM support(target, CASE WHEN method <> 'none' THEN context END, ARRAY(SELECT DISTINCT word_id FROM best))
+        WHERE close GROUP BY 1
+    )
+    SELECT given, target.pos, score,
+           coalesce(CASE WHEN method = 'none' OR basic THEN count ELSE uses END, 0), coalesce(count, 0),
+           CASE WHEN count > 0 THEN 'corpus' END, method <> 'none' AND NOT basic
+    FROM best LEFT JOIN used USING (word_id)
+    ORDER BY score DESC, md5(given)
+$$;
+
+-- Blend's rows for the proposals that it offers, or for the candidates as they were given. Of those, the target
+-- itself and a word that nothing is known of score 0, and have no shares.
+CREATE OR REPLACE FUNCTION ranked_by_blend(
+    target word_profiles, context text[], candidates text[], wordnet boolean, top integer, counted jsonb DEFAULT NULL)
+RETURNS TABLE (word text, word_id integer, score float8, uses bigint, count bigint, source text, contextualised boolean,
+               names text[], features real[], shares float8[])
+LANGUAGE plpgsql STABLE ROWS 50 SET plan_cache_mode = force_generic_plan SET jit = off AS $$
 #variable_conflict use_column
-DECLARE
-    t built_words := (SELECT w FROM built_words w WHERE w.id = target);
 BEGIN
-    IF t.id IS NULL THEN
+    IF candidates IS NULL THEN
+        RETURN QUERY
+        SELECT word, word_id, score, uses, count, source, contextualised, names, features, shares
+        FROM blend('proposals', target, context, NULL, wordnet, blend_breadth(top))
+        WHERE offered;
+    ELSE
+        RETURN QUERY
+        WITH given AS MATERIALIZED (SELECT given, word FROM given_words(candidates, target.pos))
+        SELECT given, word_id, CASE WHEN scored THEN score ELSE 0 END, uses, count, source, contextualised,
+               names, features, CASE WHEN scored THEN shares END
+        FROM given
+        JOIN blend('candidates', target, context, ARRAY(SELECT word FROM given), wordnet, counted => counted) USING (word),
+        LATERAL (SELECT word <> target.word AND source IS NOT NULL AS scored) known;
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION ranked_words(
+    target word_profiles, context text[], method text, candidates text[], space text, weight text, wordnet boolean,
+    top integer, in_space jsonb DEFAULT NULL, counted jsonb DEFAULT NULL)
+RETURNS TABLE (word text, pos text, score float8, uses bigint, count bigint, source text, contextualised boolean)
+LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan SET jit = off AS $$
+#variable_conflict use_column
+BEGIN
+    IF target.id IS NULL THEN
         RETURN;
     ELSIF method IS DISTINCT FROM 'blend' THEN
         RETURN QUERY
-        WITH given AS MATERIALIZED (SELECT * FROM given_words(candidates, t.pos)),
-        scores AS MATERIALIZED (
-            SELECT * FROM dot_products(
-                t.id, context, CASE WHEN candidates IS NOT NULL THEN ARRAY(SELECT coalesce(g.word_id, 0) FROM given g) END,
-                method, space, weight)
-        ), best AS MATERIALIZED (
-            SELECT * FROM (
-                SELECT g.given, s.*, (SELECT w.count FROM built_words w WHERE w.id = s.word_id) AS count
-                FROM given g JOIN scores s ON s.word_id = coalesce(g.word_id, 0)
-                UNION ALL
-                (SELECT w.word COLLATE "default", s.*, w.count
-                 FROM (SELECT * FROM scores s WHERE candidates IS NULL AND s.score > 0 ORDER BY s.score DESC) s,
-                      LATERAL (SELECT * FROM built_words w WHERE w.id = s.word_id OFFSET 0) w
-                 WHERE w.pos = t.pos AND w.id <> t.id
-                 ORDER BY s.score DESC FETCH FIRST (coalesce(top, 2147483647)) ROWS WITH TIES)
-            ) r ORDER BY r.score DESC, md5(r.given) LIMIT top
-        ), used AS (
-            SELECT s.word_id, sum(s.count)::bigint AS uses
-            FROM support(t.id, CASE WHEN method <> 'none' THEN context END, ARRAY(SELECT DISTINCT b.word_id FROM best b)) s
-            WHERE s.close GROUP BY 1
-        )
-        SELECT b.given, t.pos COLLATE "default", b.score,
-               coalesce(CASE WHEN method = 'none' OR b.basic THEN b.count ELSE u.uses END, 0), coalesce(b.count, 0),
-               CASE WHEN b.count > 0 THEN 'corpus' END, method <> 'none' AND NOT b.basic
-        FROM best b LEFT JOIN used u USING (word_id)
-        ORDER BY b.score DESC, md5(b.given);
+        SELECT * FROM ranked_by_product(
+            target, context, method, candidates, space, weight, top, coalesce(in_space, target.triples));
     ELSIF (space, weight) IS DISTINCT FROM ('syntax', 'pmi') THEN
         RAISE invalid_parameter_value USING MESSAGE = 'space and weight go with the methods none, strict and similarity';
-    ELSIF candidates IS NULL THEN
-        RETURN QUERY
-        SELECT b.word, t.pos COLLATE "default", b.score, b.uses, b.count, b.source, b.contextualised
-        FROM blend('proposals', t.id, context, NULL, wordnet, least(greatest(24, top), 1000)) b
-        WHERE b.offered ORDER BY b.score DESC, md5(b.word) LIMIT top;
     ELSE
-        -- The target itself, and a word that nothing is known of, come last.
         RETURN QUERY
-        WITH given AS MATERIALIZED (SELECT * FROM given_words(candidates, t.pos))
-        SELECT g.given, t.pos COLLATE "default", CASE WHEN b.word_id = t.id OR b.source IS NULL THEN 0 ELSE b.score END,
-               b.uses, b.count, b.source, b.contextualised
-        FROM given g JOIN blend('candidates', t.id, context, ARRAY(SELECT g.word FROM given g), wordnet) b USING (word)
-        ORDER BY 3 DESC, md5(g.given) LIMIT top;
+        SELECT word, target.pos, score, uses, count, source, contextualised
+        FROM ranked_by_blend(target, context, candidates, wordnet, top, counted)
+        ORDER BY score DESC, md5(word) LIMIT top;
     END IF;
 END $$;
 
@@ -86,9 +116,9 @@ CREATE OR REPLACE FUNCTION paraphrases(
     space text DEFAULT 'syntax', weight text DEFAULT 'pmi', wordnet boolean DEFAULT true, top integer DEFAULT NULL)
 RETURNS TABLE (word text, pos text, score float8, uses bigint, count bigint, source text, contextualised boolean)
 LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
-    SELECT * FROM ranked_words(find_word($1, $2), context, method, candidates, space, weight, wordnet, top)
+    SELECT * FROM ranked_words(profile_of(find_word($1, $2)), context, method, candidates, space, weight, wordnet, top)
 $$;
-COMMENT ON FUNCTION paraphrases IS
+COMMENT ON FUNCTION paraphrases(text, text, text[], text, text[], text, text, boolean, integer) IS
     'Paraphrases of a word in a context such as ARRAY[''obj:tax''], from the whole vocabulary or among candidates.';
 
 CREATE OR REPLACE FUNCTION blend_shares(
@@ -96,31 +126,31 @@ CREATE OR REPLACE FUNCTION blend_shares(
     top integer DEFAULT NULL)
 RETURNS TABLE (word text, feature text, value float8, share float8)
 LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
-    WITH t AS MATERIALIZED (SELECT * FROM built_words WHERE id = (SELECT find_word($1, $2))),
-    given AS MATERIALIZED (SELECT g.* FROM t, given_words(candidates, t.pos) g)
-    SELECT coalesce(g.given, b.word), f.feature, b.features[f.position], b.shares[f.position]
-    FROM (SELECT * FROM blend('proposals', (SELECT id FROM t), context, NULL, wordnet, least(greatest(24, top), 1000))
-          WHERE candidates IS NULL AND offered
-          UNION ALL
-          SELECT * FROM blend('candidates', (SELECT id FROM t), context, ARRAY(SELECT word FROM given), wordnet)
-          WHERE candidates IS NOT NULL AND source IS NOT NULL AND word_id IS DISTINCT FROM (SELECT id FROM t)) b
-    LEFT JOIN given g USING (word)
-    JOIN blend_features f ON b.shares[f.position] <> 0
-    ORDER BY b.score DESC, 1, 4 DESC
+    SELECT ranked.word, term.*
+    FROM ranked_by_blend(profile_of(find_word($1, $2)), context, candidates, wordnet, top) ranked,
+         unnest(names, features, shares) term (feature, value, share)
+    WHERE share <> 0
+    ORDER BY score DESC, 1, 4 DESC
 $$;
-COMMENT ON FUNCTION blend_shares IS 'Each feature''s value for each candidate, and its share of the score in log-odds.';
+COMMENT ON FUNCTION blend_shares(text, text, text[], text[], boolean, integer) IS
+    'Each feature''s value for each candidate, and its share of the score in log-odds.';
+
+CREATE OR REPLACE FUNCTION carriers_of(target word_profiles, context text[], candidates text[])
+RETURNS TABLE (word text, relation text, context text, context_pos text, count bigint, product float8, close boolean)
+LANGUAGE sql STABLE SET jit = off AS $$
+    WITH given AS MATERIALIZED (SELECT * FROM given_words(candidates, target.pos))
+    SELECT given.given, relation.name, other.word, other.pos, shared.count, shared.product, shared.close
+    FROM given
+    JOIN support(target, $2, ARRAY(SELECT DISTINCT word_id FROM given)) shared USING (word_id)
+    JOIN built_relations relation ON relation.id = shared.relation_id,
+    LATERAL (SELECT * FROM built_words WHERE id = shared.context_id OFFSET 0) other
+    ORDER BY given.given, shared.close DESC, shared.product * ln(1 + shared.count) DESC, shared.count DESC, other.word
+$$;
 
 CREATE OR REPLACE FUNCTION carriers(word text, pos text, context text[], candidates text[])
 RETURNS TABLE (word text, relation text, context text, context_pos text, count bigint, product float8, close boolean)
 LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
-    WITH t AS MATERIALIZED (SELECT * FROM built_words WHERE id = (SELECT find_word($1, $2))),
-    given AS MATERIALIZED (SELECT g.* FROM t, given_words(candidates, t.pos) g)
-    SELECT g.given, r.name, c.word, c.pos, s.count, s.product, s.close
-    FROM given g
-    JOIN support((SELECT id FROM t), $3, ARRAY(SELECT DISTINCT word_id FROM given)) s USING (word_id)
-    JOIN built_relations r ON r.id = s.relation_id,
-    LATERAL (SELECT * FROM built_words WHERE id = s.context_id OFFSET 0) c
-    ORDER BY g.given, s.close DESC, s.product * ln(1 + s.count) DESC, s.count DESC, c.word
+    SELECT * FROM carriers_of(profile_of(find_word($1, $2)), $3, candidates)
 $$;
-COMMENT ON FUNCTION carriers IS
+COMMENT ON FUNCTION carriers(text, text, text[], text[]) IS
     'The contexts that each candidate shares with the contextualised vector. The counts of the close ones add up to `uses`.';

@@ -14,7 +14,7 @@ ORDER BY n.similarity DESC, w.word LIMIT %(top)s;
 -- name: blend_pair
 SELECT avg(b.score), max(b.source)
 FROM built_words one, built_words other,
-     blend('thesaurus', one.id, '{}', ARRAY[other.word], %(wordnet)s, candidate_pos => other.pos) b
+     blend('thesaurus', profile_of(one.id), '{}', ARRAY[other.word], %(wordnet)s, candidate_pos => other.pos) b
 WHERE one.id IN (%(id)s, %(other)s) AND other.id IN (%(id)s, %(other)s) AND one.id <> other.id;
 
 -- name: cosine_pair
@@ -33,4 +33,4 @@ FROM (SELECT min(value) * max(value) AS product FROM cut GROUP BY relation_id, c
 SELECT array_agg(b.word_id), array_agg(b.score),
        (SELECT context_topic(array_agg(word_id), array_agg(place)) FROM read_context(%(context)s::text[])
         WHERE word_id <> %(id)s)
-FROM blend('proposals', %(id)s, %(context)s::text[], NULL, %(wordnet)s) b WHERE b.offered AND b.word_id IS NOT NULL;
+FROM blend('proposals', profile_of(%(id)s), %(context)s::text[], NULL, %(wordnet)s) b WHERE b.offered AND b.word_id IS NOT NULL;

@@ -17,7 +17,7 @@ DELETE FROM stored_lexemes
 WHERE id IN (SELECT id FROM stored_lexemes EXCEPT SELECT unnest(lexemes) FROM stored_sentences);
 
 -- name: drop_functions
-DROP FUNCTION {names};
+DROP FUNCTION IF EXISTS {names};
 
 -- name: drop_schema
 DROP SCHEMA {name};

@@ -137,3 +137,31 @@ def test_another_language_needs_no_wordnet(corpus, tmp_path):
 )
 def test_spelling_variants(news, one, other, same):
     assert news.sql("SELECT spelling_key(%s) = spelling_key(%s) AS same", [one, other])[0].same == same
+
+
+@pytest.mark.parametrize(
+    ("phrase", "head"),
+    [
+        ("obj:small businesses", "obj:business"),
+        ("obj:the Oil Price", "obj:price"),
+        ("obj:rate of interest", "obj:rate"),
+        ("obj:rising prices", "obj:price"),
+        ("obj:vice-president", "obj:president"),
+        ("subj_of:took control", "subj_of:take"),
+        ("obj_of:take into account", "obj_of:take"),
+        ("obj:small xyzzy", "obj:xyzzy"),
+    ],
+)
+def test_in_sql_a_phrase_as_a_context_means_its_head(news, phrase, head):
+    found, expected = (news.sql("SELECT word_id FROM read_context(ARRAY[%s])", [e]) for e in (phrase, head))
+    assert found == expected
+
+
+def test_features_weights_and_descriptions_go_by_the_same_names(news):
+    (row,) = news.sql("SELECT * FROM blend_evidence(profile_of(find_word('raise')), '{}', '{lift}', true)")
+    described, weighed = (
+        sorted({each.feature for each in news.sql(f"SELECT feature FROM {view}")})
+        for view in ("blend_features", "blend_weights")
+    )
+    assert sorted(row.names) == described == weighed
+    assert len(row.features) == len(row.names)
