@@ -14,10 +14,12 @@ FILE = "store/mending"
 
 
 def analyse_as_corpus(store: Store, parsed: Parsed) -> Analysis:
-    """The words and edges that the built corpus would have for these sentences."""
+    """Within a question: the words and edges that the built corpus would have for these sentences."""
     uses = count_uses(kinds_of(parsed.lexemes), parsed.lengths, parsed.lexeme_ids)
     mends = follow_build(store, corpus_language(store), parsed.lexemes, uses)
-    mends = corrected(enumerate(parsed.lexemes), mends, corrections_of(store))
+    if "corrections" not in store.cache:
+        store.cache["corrections"] = corrections_of(store)
+    mends = corrected(enumerate(parsed.lexemes), mends, store.cache["corrections"])
     lexemes, lexeme_ids = mended(
         parsed.lexemes,
         [mends.get(index) for index in range(len(parsed.lexemes))],
@@ -30,8 +32,10 @@ def analyse_as_corpus(store: Store, parsed: Parsed) -> Analysis:
 
 
 def corpus_language(store: Store) -> Language:
-    """Of a built corpus."""
-    return language_of(store.value(f"{FILE}.language"))
+    """Within a question."""
+    if Language not in store.cache:
+        store.cache[Language] = language_of(store.value(f"{FILE}.language"))
+    return store.cache[Language]
 
 
 def corrections_of(store: Store) -> Corrections:

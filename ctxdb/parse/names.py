@@ -103,7 +103,7 @@ def reach_of(form: str, spelling: Spelling) -> Reach:
     names, guesses = sum(spelling.as_name), sum(spelling.as_noun)
     inside = guesses - spelling.as_noun[Place.OPENING]
     if form.islower():
-        if not (spelling.listed or SLIP * guesses >= names):
+        if not (spelling.listed or FAINT * spelling.lower >= names):
             return Reach.NOWHERE
         return Reach.ALONE if 2 * joined > names + guesses else Reach.EVERYWHERE  # "van Gogh"
     if inside and SLIP * inside >= names - opening + inside:

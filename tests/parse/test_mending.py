@@ -1,8 +1,11 @@
 """Lemmas, names and corrections in a built corpus."""
 
+import subprocess
+
 import pytest
 
 from ctxdb.build import run as building
+from ctxdb.db import server
 from ctxdb.db.state import asking
 from ctxdb.db.store import Store
 from ctxdb.errors import NotFoundError, UsageError
@@ -98,6 +101,26 @@ def test_a_correction_holds_until_it_is_forgotten(corpus, store, either_build):
     )
     assert words(corpus, "taxes") == ["tax/n"]
     assert not lemma(store)
+
+
+def test_a_removal_takes_its_lemmas_and_leaves_the_corrections(corpus, store, either_build, tmp_path):
+    (path := tmp_path / "more.txt").write_text("They were bogged down in the leaves.")
+    add(corpus, path)
+    lemma(store, "leaves", "foliage")
+    corpus.remove(path)
+    add(corpus, texts=["Dogs chase cats, and mice hide."])
+    assert not corpus.sql("SELECT lemma FROM built_lexemes WHERE lemma IN ('bog', 'foliage')")
+    assert words(corpus, "cats") == ["cat/n"]
+    assert list(lemma(store)) == [Correction("leaves", "n", "foliage")]
+
+
+def test_a_correction_outlasts_a_dump_and_a_restore(corpus, store, url, tmp_path):
+    lemma(store, "taxes", "levy")
+    dump = tmp_path / "corpus.dump"
+    subprocess.run([server.program("pg_dump"), "-d", url, "-n", corpus.name, "-Fc", "-f", dump], check=True)
+    subprocess.run([server.program("pg_restore"), "-d", url, "-1", "--clean", dump], check=True)
+    corpus.build(full=True)
+    assert words(corpus, "taxes") == ["levy/n"]
 
 
 def test_a_correction_that_is_unclear_is_refused(store):
