@@ -71,9 +71,9 @@ def docs(draw):
 
 
 def parses(corpus):
-    """But for the two things that the format spells otherwise than spaCy."""
+    """Without lemma and UPOS, which are mended, and what the format spells otherwise than spaCy."""
     return corpus.sql(
-        "SELECT position, form, upos, tag, head, replace(label, 'ROOT', 'root') AS label, start, "
+        "SELECT position, form, tag, head, replace(label, 'ROOT', 'root') AS label, start, "
         "ARRAY(SELECT string_to_table(features, '|') ORDER BY 1) FROM parses ORDER BY sentence_id, 1"
     )
 
@@ -112,6 +112,18 @@ def test_parsed_text_and_treebanks_come_back(corpus, again, triples):
     assert parses(copy) == parses(corpus)
     ids = [token["id"] for sentence in conllu.parse(path.read_text(encoding="utf-8")) for token in sentence]
     assert any(isinstance(id, tuple) for id in ids)  # a multiword token
+
+
+@pytest.mark.parametrize("built", [False, True])
+def test_mended_lemmas_come_back(corpus, again, triples, built):
+    texts = ["The city raised taxes.", "We saw a sold-out show.", "Peace-loving nations pay the Taxes."]
+    corpus.ingest(texts=texts, workers=1, build=built)
+    copy, _ = again(corpus)
+    corpus.build()
+    assert triples(copy) == triples(corpus)
+    words = "SELECT form, word, pos FROM tokens ORDER BY sentence_id, position"
+    assert copy.sql(words) == corpus.sql(words)
+    assert ("sold", "sold", "a") in [tuple(row.values()) for row in copy.sql(words)]
 
 
 def test_roots_and_features_are_as_the_format_requires(corpus, again, tmp_path):
