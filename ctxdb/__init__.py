@@ -10,7 +10,7 @@ from ctxdb.errors import (
     NotFoundError,
     UsageError,
 )
-from ctxdb.meaning.vectors import Vector
+from ctxdb.questions.contextualize import Vector
 from ctxdb.rows import Rows
 
 __all__ = [

@@ -15,18 +15,21 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
+from ctxdb.core.headword import Headword
+from ctxdb.core.passage import Passage, Use, passage_of
+from ctxdb.core.target import Target
+from ctxdb.core.words import word_named
+from ctxdb.corpus import COMMANDS
 from ctxdb.db.state import asking
 from ctxdb.db.store import Store
 from ctxdb.errors import UsageError
-from ctxdb.meaning.paraphrases import Paraphrase, checked_method, paraphrases_of
-from ctxdb.meaning.passage import Passage
-from ctxdb.meaning.target import Target
-from ctxdb.meaning.words import check_top, readings
-from ctxdb.meaning.wsd.disambiguation import disambiguate_passage
 from ctxdb.notes import collect_notes
 from ctxdb.output import to_json
 from ctxdb.parse.stock import from_docs
 from ctxdb.parse.words import CONTENT
+from ctxdb.questions.disambiguate import disambiguate_passage
+from ctxdb.questions.query import Paraphrase
+from ctxdb.questions.query.counted import Method, paraphrases_of
 from ctxdb.rows import Record, Rows, as_dict
 
 KEPT = "ctxdb"
@@ -56,13 +59,13 @@ class Annotator:
 
     url: str | None
     corpus: str | None
-    method: str
+    method: Method
     top: int
     paraphrases: bool
     senses: bool
 
     def __post_init__(self) -> None:
-        check_top(self.top)
+        COMMANDS["query"].checked([""], {"method": self.method, "top": self.top})
         self._stores: dict[int, Store] = {}  # by process: `nlp.pipe` forks, and a connection cannot be shared
 
     def __getstate__(self) -> dict[str, Any]:
@@ -78,10 +81,10 @@ class Annotator:
             )
         if os.getpid() not in self._stores:
             self._stores[os.getpid()] = Store(self.url, corpus=self.corpus)
-        store, passage = self._stores[os.getpid()], Passage.of(from_docs([doc]), [doc.text])
+        store = self._stores[os.getpid()]
         found: dict[int, dict[str, Any]] = defaultdict(dict)  # by character offset
         with asking(store), collect_notes():  # a note on each token would drown the user's own output
-            checked_method(store, self.method, "syntax", "pmi")
+            passage = passage_of(store, from_docs([doc]), [doc.text])
             for index, token in enumerate(passage.tokens):
                 if self.paraphrases and token.pos in CONTENT:
                     found[token.start]["paraphrases"] = self._paraphrases(store, passage, index)
@@ -94,10 +97,9 @@ class Annotator:
 
     def _paraphrases(self, store: Store, passage: Passage, index: int) -> list[dict[str, Any]]:
         token = passage.tokens[index]
-        known = (each for each in readings(store, token.word or "") if each.pos == token.pos)
-        if (word := next((each for each in known if each.word == token.word), None)) is None:
+        if (word := word_named(store, token.word or "", token.pos)) is None:
             return []
-        target = Target(word, passage.context(index, nearby=True))
+        target = Target.of_use(Headword.of(word), Use.of_token(passage, index))
         return [as_dict(row) for row in paraphrases_of(store, target, method=self.method, top=self.top)]
 
     def close(self) -> None:
@@ -124,7 +126,7 @@ def make_annotator(
     name: str,
     url: str | None,
     corpus: str | None,
-    method: str,
+    method: Any,
     top: int,
     paraphrases: bool,
     senses: bool,

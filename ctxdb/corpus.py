@@ -1,22 +1,30 @@
 """The Python object: one method for each command."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
-from typing import Concatenate, ParamSpec, Self, TypeVar
+from typing import Annotated, Concatenate, ParamSpec, Self, TypeVar
 
 from ctxdb.db.store import Store
 from ctxdb.evaluate.task import Score, Setup
-from ctxdb.export import run as exporting
+from ctxdb.export.run import export
 from ctxdb.manage import demo, growth, removal, status, user_sql
-from ctxdb.meaning import paraphrases, thesaurus, vectors, words
-from ctxdb.meaning.context import listed
-from ctxdb.meaning.exemplars import compositionality, phrases, senses
-from ctxdb.meaning.lexicography import examples, keywords, sketch
-from ctxdb.meaning.searching import expansion
-from ctxdb.meaning.wsd import disambiguation
+from ctxdb.parameters import About, Command, Seed, Texts, command, listed
+from ctxdb.questions.complete import complete
+from ctxdb.questions.compositionality import compositionality
+from ctxdb.questions.contextualize import contextualize
+from ctxdb.questions.disambiguate import disambiguate
+from ctxdb.questions.examples import examples
+from ctxdb.questions.expand import expand
+from ctxdb.questions.keywords import keywords
+from ctxdb.questions.phrase import phrase
+from ctxdb.questions.query import query
+from ctxdb.questions.senses import senses
+from ctxdb.questions.similar import similar
+from ctxdb.questions.sketch import sketch
 from ctxdb.rows import Rows
+from ctxdb.wording import addressing
 
 File = str | PathLike[str]
 Arguments = ParamSpec("Arguments")
@@ -30,9 +38,65 @@ def _method(
 
     @functools.wraps(function)
     def method(self: "Corpus", /, *arguments: Arguments.args, **options: Arguments.kwargs) -> Answer:
-        return function(self.store, *arguments, **options)
+        with addressing("python", unless_known=True):
+            return function(self.store, *arguments, **options)
 
     return method
+
+
+@command(
+    "evaluate",
+    "evaluate ls07 --fetch --method none --method strict --method similarity",
+    "evaluate ls07 --learning-curve --plot ls07.png",
+    panel="Research and exchange",
+)
+def evaluate(
+    store: Store,
+    /,
+    tasks: Annotated[
+        Texts,
+        About(
+            "ls07, coinco, phrases, wsd-coarse, wsd, senses, similarity, compositionality, wic, thesaurus. "
+            "Default: all whose files are there.",
+            "TASK",
+        ),
+    ] = (),
+    *,
+    data: Annotated[File | None, About("The gold data (or CTXDB_DATA).", "DIR")] = None,
+    fetch: Annotated[bool, About("Download the gold data first.")] = False,
+    method: Annotated[Texts, About("Only these methods.", "NAME")] = (),
+    split: Annotated[Texts, About("Only these parts, such as test.", "NAME")] = (),
+    learning_curve: Annotated[bool, About("GAP on samples of the sentences.")] = False,
+    plot: Annotated[File | None, About("Draw the curves of ls07 and coinco.", "FILE")] = None,
+    predictions: Annotated[File | None, About("Write each instance's ranking.", "FILE")] = None,
+    score: Annotated[File | None, About("Score another model's predictions.", "FILE")] = None,
+    seed: Seed = 0,
+) -> Rows[Score]:
+    """Score the corpus's answers on gold data, beside the published figures."""
+    from ctxdb.evaluate.runner import data_folder, run_tasks  # the tasks call a Corpus in turn
+
+    written, scored, picture = (Path(file) if file else None for file in (predictions, score, plot))
+    setup = Setup(data_folder(data), seed, tuple(listed(method)), tuple(listed(split)), written, scored)
+    return run_tasks(
+        Corpus(store), listed(tasks), setup, fetch=fetch, learning_curve=learning_curve, picture=picture
+    )
+
+
+@command("serve", "serve --corpus demo --port 8080 --no-browser", panel="Research and exchange")
+def serve(
+    store: Store,
+    /,
+    *,
+    port: Annotated[int, About("0 takes any free port.", "N", least=0, most=65535)] = 8000,
+    browser: Annotated[bool, About("Open it in a browser.")] = True,
+) -> None:
+    """Explore the corpora in a browser, on this machine only. Ctrl+C stops it.
+
+    The address that it prints holds a token, without which it answers nobody. CTXDB_TOKEN chooses it.
+    """
+    from ctxdb.web import server  # the explorer calls a Corpus in turn
+
+    server.serve(Corpus(store), port=port, browser=browser)
 
 
 class Corpus:
@@ -52,51 +116,22 @@ class Corpus:
     demo = _method(demo.demo)
     sql = _method(user_sql.sql)
 
-    query = _method(paraphrases.query)
-    sketch = _method(sketch.sketch)
-    examples = _method(examples.examples)
-    keywords = _method(keywords.keywords)
-    senses = _method(senses.senses)
-    phrase = _method(phrases.phrase)
-    compositionality = _method(compositionality.compositionality)
-    disambiguate = _method(disambiguation.disambiguate)
-    similar = _method(thesaurus.similar)
-    expand = _method(expansion.expand)
-    contextualize = _method(vectors.contextualize)
-    export = _method(exporting.export)
-    complete = _method(words.complete)
+    query = _method(query)
+    similar = _method(similar)
+    sketch = _method(sketch)
+    examples = _method(examples)
+    keywords = _method(keywords)
+    senses = _method(senses)
+    phrase = _method(phrase)
+    compositionality = _method(compositionality)
+    disambiguate = _method(disambiguate)
+    expand = _method(expand)
+    contextualize = _method(contextualize)
+    complete = _method(complete)
 
-    def evaluate(
-        self,
-        tasks: str | Sequence[str] = (),
-        *,
-        data: File | None = None,
-        fetch: bool = False,
-        method: str | Sequence[str] = (),
-        split: str | Sequence[str] = (),
-        learning_curve: bool = False,
-        plot: File | None = None,
-        predictions: File | None = None,
-        score: File | None = None,
-        seed: int = 0,
-    ) -> Rows[Score]:
-        """Score this corpus's answers on the gold data in `data`; by default, every task that is there.
-
-        `predictions` gets the rankings of ls07 and coinco; `score` is another model's file of that form.
-        """
-        from ctxdb.evaluate.runner import data_folder, run_tasks  # the tasks call this object in turn
-
-        written, scored, picture = (Path(file) if file else None for file in (predictions, score, plot))
-        setup = Setup(data_folder(data), seed, tuple(listed(method)), tuple(listed(split)), written, scored)
-        return run_tasks(
-            self, listed(tasks), setup, fetch=fetch, learning_curve=learning_curve, picture=picture
-        )
-
-    def serve(self, *, port: int = 8000, browser: bool = True) -> None:
-        """Run the web explorer on loopback until interrupted."""
-        from ctxdb.web.server import serve  # the explorer calls this object in turn
-
-        serve(self, port=port, browser=browser)
+    export = _method(export)
+    evaluate = _method(evaluate)
+    serve = _method(serve)
 
     def close(self) -> None:
         """Close the connection. The embedded server stays up, so that the next one is quick."""
@@ -110,6 +145,11 @@ class Corpus:
 
     def __repr__(self) -> str:
         return f"<ctxdb.Corpus {self.name!r}>"
+
+
+COMMANDS: dict[str, Command] = {
+    name: method.command for name, method in vars(Corpus).items() if hasattr(method, "command")
+}
 
 
 def connect(url: str | None = None, *, corpus: str | None = None) -> Corpus:

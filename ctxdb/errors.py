@@ -1,8 +1,13 @@
 """The errors that ctxdb raises. A message gives the bad value, the likely cause and the next step."""
 
+from ctxdb.wording import worded
+
 
 class CtxdbError(Exception):
     """Something could not be done; the command line exits with 1."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(worded(message))
 
 
 class UsageError(CtxdbError, ValueError):

@@ -8,13 +8,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from ctxdb.wording import worded
+
 logger = logging.getLogger("ctxdb")
 _collected: ContextVar[list[str] | None] = ContextVar("notes", default=None)
 
 
 def note(message: str) -> None:
     """Tell the user something that they should know about the result."""
-    collected = _collected.get()
+    collected, message = _collected.get(), worded(message)
     if collected is None:
         logger.warning("%s", message)
     elif message not in collected:

@@ -17,11 +17,11 @@ import numpy as np
 from ranking_model import Model, Ranked, fit
 
 import ctxdb
+from ctxdb.core.context import is_offset
+from ctxdb.core.target import find_target
 from ctxdb.db.files import SQL
 from ctxdb.evaluate.asking import ask_all, in_sentence
 from ctxdb.evaluate.gold import Substitution, read_coinco, read_ls07
-from ctxdb.meaning.context import is_offset
-from ctxdb.meaning.target import find_target
 from ctxdb.parse.words import CONTENT
 
 LS07_WEIGHT = 6  # its words have many senses, and CoInCo has eighteen times its instances
@@ -100,10 +100,10 @@ def questions(data: Path, *, small: bool) -> Iterator[Question]:
 def evidence(corpus: ctxdb.Corpus, question: Question) -> Ranked | None:
     kind, each, weight = question
     place = (None, None) if kind in TASKS["thesaurus"] else in_sentence(each.tokens, each.target)
-    target = find_target(corpus.store, each.lemma, each.pos, *place, {})
+    target = find_target(corpus.store, each.lemma, pos=each.pos, sentence=place[0], at=place[1])
     rows = corpus.store.binary(
         "queries/paraphrases.evidence",
-        id=target.word.id,
+        id=target.headword.head.id,
         pos=each.pos,
         context=[entry for entry in target.context if kind != "links" or not is_offset(entry)],
         candidates=[word.lower() for word in each.candidates] if kind in ("pooled", "pairs") else None,

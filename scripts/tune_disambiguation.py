@@ -1,4 +1,4 @@
-"""Fit the weights of `topic` and `combined` on the dev set, and print them for ctxdb/meaning/wsd/model.py.
+"""Fit the weights of `topic` and `combined` on the dev set, and print them for disambiguate/model.py.
 
 python scripts/tune_disambiguation.py DATA [--corpus NAME]
 """
@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 import ctxdb
+from ctxdb.arrays import Floats
 from ctxdb.db.state import asking
 from ctxdb.db.store import Store
 from ctxdb.evaluate.gold.senses import read_raganato
 from ctxdb.evaluate.labelled import read_labelled
 from ctxdb.evaluate.wsd import DEV_SET
-from ctxdb.meaning.wsd.model import WEIGHTS, Model
-from ctxdb.meaning.wsd.vocabulary import Floats
+from ctxdb.questions.disambiguate.model import WEIGHTS, Model
 
 # The set is small: weights are drawn towards one value, in units of their evidence's spread.
 COMMON_WEIGHT, PULL = 0.2, 30

@@ -1,7 +1,8 @@
 """Parses written by hand: `form/lemma/UPOS/head/label` for each token."""
 
+from ctxdb.core.passage import Passage
 from ctxdb.ingest.batches import parse_units
-from ctxdb.meaning.passage import Passage
+from ctxdb.parse.edges import analyse
 from ctxdb.parse.relations import UNCOUNTED
 from ctxdb.read import Sentence, Token
 
@@ -41,7 +42,9 @@ def passage(*sentences):
             tokens.append(Token(form, start, lemma, pos, head=int(head), label=label))
             start += len(form) + 1
         given.append(Sentence(" ".join(token.form for token in tokens), tokens))
-    return Passage.of(parse_units("", "given", given)[1], [sentence.text for sentence in given])
+    parsed = parse_units("", "given", given)[1]
+    arrays = (parsed.lengths, parsed.lexeme_ids, parsed.heads, parsed.label_ids)
+    return Passage.of(parsed, analyse(parsed.lexemes, parsed.labels, *arrays), [s.text for s in given], None)
 
 
 def edges(*sentences):

@@ -7,11 +7,12 @@ import re
 import sys
 
 # Each module adds its commands to `app`.
-from ctxdb.cli import disambiguate, evaluate, exchange, lexicon, manage, query, senses, serve  # noqa: F401
+from ctxdb.cli import commands, manage  # noqa: F401
 from ctxdb.cli.command import app
 from ctxdb.errors import CtxdbError, UsageError
 from ctxdb.notes import logger
 from ctxdb.output import harmless
+from ctxdb.wording import addressing
 
 __all__ = ["app", "main"]
 
@@ -44,7 +45,8 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")
     try:
         try:
-            app(prog_name="ctxdb")
+            with addressing("shell"):
+                app(prog_name="ctxdb")
         finally:
             sys.stdout.flush()
     except BrokenPipeError:

@@ -1,17 +1,17 @@
-"""Declaring a command: arguments in, the like-named method of `Corpus`, rows out."""
+"""A declared command on the command line: arguments in, its function, rows out."""
 
 import inspect
 import sys
-from collections.abc import Callable
-from typing import Annotated, Any, get_args
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any
 
 import typer
 
-from ctxdb.cli import options
+from ctxdb.cli.layouts import LAYOUTS, Layout
 from ctxdb.cli.table import print_rows
 from ctxdb.corpus import connect
-from ctxdb.errors import UsageError
 from ctxdb.output import rows_to_json, write_delimited
+from ctxdb.parameters import REQUIRED, About, Command, Parameter
 from ctxdb.rows import Rows, as_dict
 
 app = typer.Typer(
@@ -21,11 +21,21 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-Layout = Callable[[Rows[Any]], None]
-Declaration = Callable[..., Any]
+
+def _general(name: str, help: str, metavar: str | None, choices: tuple[str, ...] = ()) -> Parameter:
+    about = About(help, metavar, panel="Database and output")
+    return Parameter(name, str, choices, False, choices[0] if choices else None, False, about)
 
 
-def show(rows: Rows[Any], format: str, layout: Layout = print_rows) -> None:
+GENERAL = (
+    _general("db", "Your own PostgreSQL 15+ (or CTXDB_URL).", "URL"),
+    _general("corpus", "The corpus (or CTXDB_CORPUS); default: main.", "NAME"),
+    _general("format", "How to write the rows.", None, ("table", "json", "csv", "tsv")),
+)
+BATCH = _general("batch", "Answer each line of JSON in a file (- is standard input) with one.", "FILE")
+
+
+def show(rows: Rows[Any], format: str, layout: Layout) -> None:
     if format == "json":
         print(rows_to_json(rows))
     elif format == "table":
@@ -35,70 +45,51 @@ def show(rows: Rows[Any], format: str, layout: Layout = print_rows) -> None:
         write_delimited(sys.stdout, rows.columns, values, "," if format == "csv" else "\t")
 
 
-def _parameters(*functions: Declaration) -> list[inspect.Parameter]:
-    found = (
-        parameter for function in functions for parameter in inspect.signature(function).parameters.values()
+def _for_typer(parameter: Parameter) -> inspect.Parameter:
+    """None is required there, since a batch may supply it; the command itself says what is missing."""
+    about, required = parameter.about, parameter.default is REQUIRED
+    default = None if required or parameter.repeated else parameter.default
+    described: dict[str, Any] = {"help": about.help, "rich_help_panel": about.panel}
+    if parameter.positional:
+        metavar = about.metavar and (about.metavar if required else f"[{about.metavar}]")
+        details = typer.Argument(metavar=metavar and metavar + "..." * parameter.repeated, **described)
+    else:
+        option = parameter.name.replace("_", "-")
+        negative = f"/--no-{option}" if parameter.kind is bool and default is not False else ""
+        details = typer.Option(f"--{option}{negative}", *about.aliases, metavar=about.metavar, **described)
+    annotation = Annotated[parameter.plain_type | None, details]  # type: ignore[name-defined]
+    return inspect.Parameter(
+        parameter.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
     )
-    return [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in found]
 
 
-def _optional(parameter: inspect.Parameter) -> inspect.Parameter:
-    """A batch file may supply what the command line leaves out."""
-    if parameter.default is not parameter.empty:
-        return parameter
-    kind, *details = get_args(parameter.annotation)
-    return parameter.replace(default=None, annotation=Annotated[(kind | None, *details)])
-
-
-def command(
-    *examples: str,
-    panel: str = "Ask",
-    batch: bool = False,
-    context: bool = False,
-    layout: Layout = print_rows,
+def add(
+    command: Command,
+    *,
     call: Callable[..., Rows[Any]] | None = None,
+    extra: Sequence[Parameter] = (),
+    layout: Layout | None = None,
     failed: Callable[[Rows[Any]], bool] | None = None,
-) -> Callable[[Declaration], Declaration]:
-    """The decorated function has no body: it declares the command's name, help and own arguments.
+) -> None:
+    """The arguments go to the like-named method, or to `call(corpus, format, ...)` with the `extra` ones.
 
-    Those that the user gives go to the like-named method, or to `call(corpus, ...)`.
-    `layout` prints the table format; `failed` tells from the rows that the exit status is 1.
+    `failed` tells from the rows that the exit status is 1.
     """
 
-    def register(declaration: Declaration) -> Declaration:
-        own = _parameters(declaration, *[options.context] * context)
+    def run(db: str | None, corpus: str | None, format: str, batch: str | None = None, **given: Any) -> None:
+        with connect(db, corpus=corpus) as opened:
+            if batch is not None:
+                from ctxdb.cli.batch import answer_lines
 
-        def run(db: str | None, corpus: str | None, format: str, **given: Any) -> None:
-            lines = given.pop("batch", None)
-            with connect(db, corpus=corpus) as opened:
+                raise typer.Exit(0 if answer_lines(batch, opened, command, given) else 1)
+            rows = call(opened, format, **given) if call else getattr(opened, command.name)(**given)
+        show(rows, format, layout or LAYOUTS.get(command.name, print_rows))
+        if failed and failed(rows):
+            raise typer.Exit(1)
 
-                def answer(arguments: dict[str, Any]) -> Rows[Any]:
-                    arguments = {name: value for name, value in arguments.items() if value is not None}
-                    if missing := [p.name for p in own if p.default is p.empty and p.name not in arguments]:
-                        raise UsageError(
-                            f"The {missing[0]} is missing; see `ctxdb {declaration.__name__} --help`."
-                        )
-                    if call:
-                        return call(opened, **arguments)
-                    return getattr(opened, declaration.__name__)(**arguments)
-
-                if lines is not None:
-                    from ctxdb.cli.batch import answer_lines
-
-                    raise typer.Exit(0 if answer_lines(lines, own, given, answer) else 1)
-                rows = answer(given)
-            show(rows, format, layout)
-            if failed and failed(rows):
-                raise typer.Exit(1)
-
-        shared = _parameters(options.general, *[options.batched] * batch)
-        parameters = [*(map(_optional, own) if batch else own), *shared]
-        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        epilog = "\n\n".join(["Examples:", *(f"ctxdb {example}" for example in examples)])
-        app.command(
-            declaration.__name__, help=inspect.getdoc(declaration), epilog=epilog, rich_help_panel=panel
-        )(run)
-        return declaration
-
-    return register
+    own = [*command.parameters.values(), *extra, *GENERAL, *[BATCH] * (command.panel == "Ask")]
+    parameters = list(map(_for_typer, own))
+    vars(run)["__signature__"] = inspect.Signature(parameters)
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    epilog = "\n\n".join(["Examples:", *(f"ctxdb {example}" for example in command.examples)])
+    app.command(command.name, help=command.description, epilog=epilog, rich_help_panel=command.panel)(run)

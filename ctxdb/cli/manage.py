@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
-from ctxdb.cli.command import command
 from ctxdb.cli.options import Where
+from ctxdb.cli.stubs import command
 from ctxdb.corpus import Corpus
 from ctxdb.db import server
 from ctxdb.errors import UsageError
@@ -66,11 +66,6 @@ def build(
     full: Annotated[bool, Option("--full", help="Make everything again.")] = False,
 ) -> None:
     """Bring the derived tables up to date. Thresholds are remembered with the corpus."""
-
-
-@command("status", "status --format json", panel=PANEL)
-def status() -> None:
-    """Show what each corpus holds, and whether its build is current."""
 
 
 def _remove(corpus: Corpus, yes: bool, documents: Any = None, where: Any = None) -> Rows[Removed]:

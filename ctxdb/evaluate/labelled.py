@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from ctxdb import lexicon
+from ctxdb.core.passage import Passage, read_tokenised
 from ctxdb.db.store import Store
 from ctxdb.evaluate.gold.senses import SenseInstance, Text
-from ctxdb.meaning.passage import Passage, read_tokenised
-from ctxdb.meaning.wsd.mentions import Mention
+from ctxdb.questions.disambiguate.mentions import Mention
 
 
 class Labelled(NamedTuple):

@@ -21,10 +21,10 @@ from ctxdb.evaluate.gold.senses import (
 from ctxdb.evaluate.labelled import read_labelled
 from ctxdb.evaluate.measures import Accuracy, accuracy, mcnemar
 from ctxdb.evaluate.task import Score, Setup
-from ctxdb.meaning.wsd.mentions import Mention
-from ctxdb.meaning.wsd.model import Model
 from ctxdb.notes import collect_notes
 from ctxdb.parse.words import CONTENT
+from ctxdb.questions.disambiguate.mentions import Mention
+from ctxdb.questions.disambiguate.model import Model
 
 # By instance id: whether the answer was right, or for `random` how likely that is. Abstentions are absent.
 Outcomes = dict[str, float]

@@ -4,15 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import Annotated, Any, BinaryIO, Literal, NamedTuple
 
+from ctxdb.core import dense
+from ctxdb.core.part import Where
 from ctxdb.db.store import Store
-from ctxdb.db.where import Where
 from ctxdb.errors import UsageError
 from ctxdb.export import conllu, synonyms, tables, vectors
 from ctxdb.export.request import Request
 from ctxdb.export.streams import COMPRESSIONS, new_file, standard_output
-from ctxdb.meaning.words import check_choice, check_top
+from ctxdb.parameters import About, command
 from ctxdb.rows import Rows
 
 
@@ -43,30 +44,39 @@ class Exported:
     rows: int  # words, lines of a table, rules or sentences
 
 
+@command(
+    "export vectors vectors.txt",
+    "export triples triples.csv.gz --min-count 3",
+    "export synonyms synonyms.txt",
+    "export conllu --where year=2020 > 2020.conllu",
+    panel="Research and exchange",
+)
 def export(
     store: Store,
     /,
-    kind: str,
-    file: str | PathLike[str] | None = None,
+    kind: Annotated[
+        Literal["vectors", "triples", "thesaurus", "synonyms", "conllu"], About("What to write.")
+    ],
+    file: Annotated[
+        str | PathLike[str] | None,
+        About(
+            "Its suffix gives the format: .txt, .bin or .npz for vectors; .tsv, .csv, .json or .jsonl "
+            "for tables; add .gz, .bz2 or .xz to compress. Default: standard output.",
+            "FILE",
+        ),
+    ] = None,
     *,
     format: str | None = None,
-    overwrite: bool = False,
-    space: str | None = None,
-    bare: bool = False,
-    min_count: int | None = None,
-    top: int | None = None,
+    overwrite: Annotated[bool, About("Replace the file if it exists.")] = False,
+    space: Annotated[
+        dense.Kind | None, About("Vectors for likeness (the default) or for relatedness.")
+    ] = None,
+    bare: Annotated[bool, About("Key a vector by tax, not tax/n.")] = False,
+    min_count: Annotated[int | None, About("Leave out rarer words or triples.", "N", least=1)] = None,
+    top: Annotated[int | None, About("Neighbours or synonyms of each word.", "N", least=1)] = None,
     where: Where = None,
 ) -> Rows[Exported]:
-    """Write "vectors", "triples", "thesaurus", "synonyms" or "conllu" to `file`, or to standard output.
-
-    The suffix gives the format, unless `format` does: .npz or .bin for vectors, else word2vec's text;
-    .csv, .json or .jsonl for a table, else TSV. A further .gz, .bz2 or .xz compresses.
-    Vectors are of the `space` "syntax" or "topic", under keys such as "tax/n", or "tax" if `bare`.
-    `min_count` leaves out rarer words or triples, `top` limits each word's neighbours or synonyms,
-    and `where` chooses the documents of "conllu". A file that exists is replaced only with `overwrite`.
-    """
-    if kind not in KINDS:
-        raise UsageError(f"{kind!r} cannot be exported; choose from {', '.join(KINDS)}.")
+    """Write vectors, triples, the thesaurus, Solr synonyms or CoNLL-U for other programs."""
     options = {
         "space": space,
         "bare": bare or None,
@@ -78,10 +88,8 @@ def export(
     if unused := sorted(given.keys() - KINDS[kind].options):
         users = " and ".join(name for name, each in KINDS.items() if unused[0] in each.options)
         raise UsageError(f"--{unused[0].replace('_', '-')} is for {users}, not for {kind}. Leave it out.")
-    check_top(top)
     path = None if file in (None, "-") else Path(file or "").expanduser()
     request = Request(_format(kind, path, format), **given)
-    check_choice("space", request.space, ("syntax", "topic"))
     with new_file(path, overwrite=overwrite) if path else standard_output() as stream:
         count = KINDS[kind].write(store, stream, request)
     return Rows(Exported, [Exported(kind, str(path or "-"), request.format, count)])

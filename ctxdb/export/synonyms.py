@@ -11,7 +11,7 @@ from typing import BinaryIO
 from ctxdb.db.state import question
 from ctxdb.db.store import Store
 from ctxdb.export.request import Request
-from ctxdb.meaning.searching.kinship import opposed, sense_shares
+from ctxdb.lexicon.kinship import opposed, sense_shares
 from ctxdb.notes import note
 
 NEAREST = 20

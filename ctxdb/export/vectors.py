@@ -4,13 +4,13 @@ from typing import BinaryIO, cast
 
 import numpy as np
 
+from ctxdb.core.dense import Kind, vectors
+from ctxdb.core.words import Known
 from ctxdb.db.state import DIMENSIONS, question
 from ctxdb.db.store import Store
 from ctxdb.errors import NotFoundError
 from ctxdb.export.request import Request
 from ctxdb.export.streams import PAGE
-from ctxdb.meaning.embeddings import Kind, vectors
-from ctxdb.meaning.words import Known
 from ctxdb.output import harmless
 
 _NUMBERS = " %.6g" * DIMENSIONS + "\n"

@@ -1,7 +1,9 @@
 """What ctxdb asks of a language, with the answers for one that it knows nothing about."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from ctxdb.language.grammar import Grammar
 
 Attested = Mapping[tuple[str, str], int]  # how often a corpus has each (spelling, pos) uninflected
 
@@ -14,6 +16,7 @@ class Language:
     model: str | None = None  # the spaCy pipeline that parses it unless the user names another
     has_wordnet: bool = False
     mends: bool = False  # whether its parser's lemmas and names are checked; that needs Penn tags
+    grammar: Grammar = field(default=Grammar(), repr=False)
 
     def lemmas(self, form: str) -> list[tuple[str, str]]:
         """Each (lemma, pos) that a word or phrase can be: by the lexicon or, if that lacks it, by rule."""

@@ -8,9 +8,10 @@ from pathlib import Path
 from ctxdb import downloads
 from ctxdb.db.store import Store
 from ctxdb.manage.growth import ingest
-from ctxdb.meaning.paraphrases import query
 from ctxdb.notes import note
+from ctxdb.parameters import command
 from ctxdb.parse.parser import DEFAULT_MODEL
+from ctxdb.questions.query import query
 from ctxdb.rows import Rows
 
 NAME = "demo"
@@ -68,8 +69,9 @@ def _lines(text: str) -> list[str]:
 _PROSE = {"reuters": _reuters, "brown": _brown, "abc": _articles}
 
 
+@command("demo", panel="Corpora")
 def demo(store: Store, /) -> Rows[Shown]:
-    """Build a corpus from NLTK's collections, then show "charge" with "tax" and with "battery"."""
+    """Build the corpus `demo` from NLTK's collections, and ask it what "charge" means."""
     needs = downloads.pending(
         server=store.embedded, model=DEFAULT_MODEL, nltk=[*downloads.DEMO_CORPORA, "wordnet"]
     )

@@ -8,6 +8,7 @@ from ctxdb.db.state import Stored, last_build, version
 from ctxdb.db.store import Store
 from ctxdb.errors import CtxdbError
 from ctxdb.notes import note
+from ctxdb.parameters import command
 from ctxdb.rows import Rows
 
 
@@ -23,8 +24,9 @@ class Status:
     megabytes: int
 
 
+@command("status", "status --format json", panel="Corpora")
 def status(store: Store, /) -> Rows[Status]:
-    """One row for this corpus if it was named, else for each corpus of the database."""
+    """Show what each corpus holds, and whether its build is current. A named corpus is shown alone."""
     if store.named:
         return Rows(Status, [status_of(store)])
     rows, own = Rows(Status), store.name

@@ -15,6 +15,7 @@ from ctxdb.errors import CtxdbError, NotFoundError, UsageError
 from ctxdb.output import rows_to_json, to_json
 from ctxdb.web.pool import Pool
 from ctxdb.web.views import VIEWS, View, ask, sql_of
+from ctxdb.wording import addressing
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ def failure(error: CtxdbError) -> Response:
     return Response(to_json({"error": str(error)}), status_of(error), media_type="application/json")
 
 
+@addressing("json")
 def _answer(corpus: Corpus, name: str, suffix: str, given: dict[str, Any]) -> Response:
     if suffix == ".sql":
         return PlainTextResponse(sql_of(corpus, name, **given))
@@ -61,7 +63,7 @@ def _add(router: APIRouter, pool: Pool, view: View, suffix: str, **described: An
     async def endpoint(request: Request, arguments: Any) -> Response:
         given = arguments.model_dump(exclude_defaults=True)
         work = functools.partial(_answer, name=view.name, suffix=suffix, given=given)
-        return await pool.run(request, work, slow=view.slow or "sense" in given)
+        return await pool.run(request, work, slow=view.command.slow or "sense" in given)
 
     endpoint.__annotations__["arguments"] = Annotated[view.arguments, Query()]
     name = view.name + suffix.replace(".", "_")
@@ -73,8 +75,16 @@ def _add(router: APIRouter, pool: Pool, view: View, suffix: str, **described: An
 def api_routes(pool: Pool) -> APIRouter:
     router = APIRouter(prefix="/api")
     for view in VIEWS.values():
-        rows = GenericAlias(list, functools.reduce(operator.or_, view.kinds))
-        _add(router, pool, view, "", response_model=rows, description=view.description, responses=_FAILURES)
+        rows = GenericAlias(list, functools.reduce(operator.or_, view.command.row_kinds))
+        _add(
+            router,
+            pool,
+            view,
+            "",
+            response_model=rows,
+            description=view.command.description,
+            responses=_FAILURES,
+        )
         _add(router, pool, view, ".csv", response_class=CsvResponse, description="The same rows as CSV.")
         _add(
             router, pool, view, ".sql", response_class=PlainTextResponse, description="The SQL that it runs."

@@ -1,11 +1,12 @@
 """Which views each page asks."""
 
+from ctxdb.core.headword import readings, resolve, resolve_like
+from ctxdb.core.locator import occurrences
+from ctxdb.core.passage import Passage, read_passage
+from ctxdb.core.target import lemmas_in
 from ctxdb.corpus import connect
 from ctxdb.db.state import asking
 from ctxdb.errors import UsageError
-from ctxdb.meaning.lexicography.matches import find_like
-from ctxdb.meaning.passage import Passage, read_passage
-from ctxdb.meaning.words import find_word, readings
 from ctxdb.notes import collect_notes
 from ctxdb.parse.words import CONTENT
 from ctxdb.web.parse_picture import draw_parse
@@ -29,7 +30,10 @@ def _chosen(visit: Visit, passage: Passage) -> int:
     words = [index for index, token in enumerate(tokens) if token.word]
     if not words:
         raise UsageError("There is no word in that. Type a sentence.")
-    earlier = passage.matches(visit["word"]) if visit["word"] else []
+    typed = visit["word"]
+    earlier = (
+        [use.head for use in occurrences(passage, typed, lemmas_in(visit.store, typed))] if typed else []
+    )
 
     def interest(index: int) -> tuple[bool, ...]:
         token = tokens[index]
@@ -63,7 +67,7 @@ def sentence(visit: Visit) -> None:
         return
     with asking(visit.store):
         passage = read_passage(visit.store, visit["sentence"])
-    index = _chosen(visit, passage)
+        index = _chosen(visit, passage)
     token, links = passage.tokens[index], _telling_links(passage, index)
     word, place = token.word or token.form, {"sentence": passage.text, "at": token.start}
     paraphrases = visit.ask("query", word=word, **place, explain=True)
@@ -85,7 +89,7 @@ def contexts(visit: Visit) -> None:
     chosen = {side: (visit[f"{side}relation"], visit[f"{side}context"]) for side in ("", "other_")}
     linked = [relation for relation, text in chosen.values() if text and relation not in ("", "sentence")]
     with asking(visit.store):
-        word = find_word(visit.store, visit["word"], visit["pos"] or None, relations=linked)
+        word = resolve(visit.store, visit["word"], visit["pos"] or None, relations=linked)
     sides = []
     for side, (relation, text) in chosen.items():
         relation = relation or FIRST_RELATION.get(word.pos, "mod")
@@ -103,7 +107,7 @@ def contexts(visit: Visit) -> None:
 
 def _headword(visit: Visit) -> dict[str, str]:
     with asking(visit.store) as built, collect_notes():  # the page offers the other readings instead
-        word = find_word(visit.store, visit["word"], visit["pos"] or None)
+        word = resolve(visit.store, visit["word"], visit["pos"] or None)
         others = [each for each in readings(visit.store, visit["word"]) if each.count]
     visit.shown.update(word=word, readings=others, per_million=word.count * 1e6 / max(built.tokens, 1))
     return {"word": word.word, "pos": word.pos}
@@ -114,7 +118,9 @@ def word(visit: Visit) -> None:
         named = _headword(visit)
         narrowed = {"relation": visit.all("relation"), "where": visit.all("where")}
         visit.shown["sketch"] = visit.ask("sketch", "sense", "top", **named, **narrowed)
-        visit.shown["neighbours"] = visit.ask("similar", **named, top=NEIGHBOURS)
+        visit.shown["neighbours"] = visit.ask(
+            "similar", "sense", **named, where=visit.all("where"), top=NEIGHBOURS
+        )
 
 
 def senses(visit: Visit) -> None:
@@ -127,8 +133,8 @@ def senses(visit: Visit) -> None:
 def difference(visit: Visit) -> None:
     if visit["word"] and visit["other"]:
         with asking(visit.store):
-            one = find_word(visit.store, visit["word"], visit["pos"] or None)
-            other = find_like(visit.store, visit["other"], one.pos)
+            one = resolve(visit.store, visit["word"], visit["pos"] or None)
+            other = resolve_like(visit.store, visit["other"], one.pos)
         named = {"word": one.word, "other": other.word, "pos": one.pos, "other_pos": other.pos}
         visit.shown.update(one=one, other=other, contrasts=visit.ask("sketch", "top", **named))
         visit.shown["similarity"] = visit.ask("similar", **named)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ctxdb.meaning.passage import NEARBY, Passage
+from ctxdb.core.passage import NEARBY, Passage
 from ctxdb.parse.words import POS_NAMES
 
 LETTER, LABEL_LETTER, GAP, STEP = 9.0, 6.5, 22, 24  # pixels

@@ -13,12 +13,13 @@ from starlette.datastructures import QueryParams
 
 from ctxdb.corpus import Corpus
 from ctxdb.errors import CtxdbError, UsageError
-from ctxdb.meaning.lexicography.headings import is_minor
 from ctxdb.notes import collect_notes
 from ctxdb.output import harmless
 from ctxdb.parse.words import POS_NAMES
+from ctxdb.questions.sketch.headings import is_minor
 from ctxdb.web.api import status_of
 from ctxdb.web.views import LONGEST_TEXT, Panel, address, ask
+from ctxdb.wording import addressing
 
 # The relations that say most about a word's meaning come first.
 RELATIONS = {
@@ -100,6 +101,7 @@ templates.filters.update(hundredths="{:z.2f}".format, percent="{:.0%}".format)
 templates.tests.update(minor=is_minor)
 
 
+@addressing("page")
 def render(page: Page, corpus: Corpus, parameters: QueryParams) -> HTMLResponse:
     visit, error, corpora = Visit(corpus, parameters), None, corpus.store.corpora()
     with collect_notes() as notes:

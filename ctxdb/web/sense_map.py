@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ctxdb.arrays import unit
+from ctxdb.core.dense import vectors
+from ctxdb.core.words import Known
 from ctxdb.db.state import question
 from ctxdb.db.store import Store
-from ctxdb.meaning.embeddings import vectors
-from ctxdb.meaning.exemplars.senses import Sense
-from ctxdb.meaning.exemplars.uses import unit
-from ctxdb.meaning.words import Known
+from ctxdb.questions.senses import Sense
 
 SIZE = np.array([440.0, 380.0])
 RING = np.array([135.0, 115.0])

@@ -1,24 +1,21 @@
-"""A view is a method of `Corpus`. Its panel, JSON, CSV, command and SQL all come from its signature."""
+"""A view is a declared command. Its panel, JSON, CSV, command line and SQL all come from that."""
 
 import dataclasses
-import inspect
 import io
 import shlex
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, get_args, get_type_hints
+from typing import Annotated, Any
 from urllib.parse import urlencode
 
 import psycopg
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
-from ctxdb.corpus import Corpus
+from ctxdb.corpus import COMMANDS, Corpus
 from ctxdb.db.files import statement
 from ctxdb.errors import CtxdbError, UsageError
-from ctxdb.meaning.context import ContextOptions
-from ctxdb.meaning.lexicography.sketch import Collocate, Contrast
-from ctxdb.meaning.paraphrases import Explained, Paraphrase
 from ctxdb.notes import collect_notes
 from ctxdb.output import write_delimited
+from ctxdb.parameters import REQUIRED, Command, Parameter
 from ctxdb.rows import Rows, as_dict
 
 MOST_ROWS = 10_000
@@ -31,10 +28,6 @@ _TYPES: dict[Any, Any] = {
     float: Annotated[float, Field(allow_inf_nan=False)],
     bool: bool,
 }
-_SPECIAL: dict[str, Any] = {
-    "top": Annotated[int, Field(ge=1, le=MOST_ROWS)],
-    "candidates": Text,  # with commas, as on the command line
-}
 
 
 class Arguments(BaseModel):
@@ -43,14 +36,14 @@ class Arguments(BaseModel):
     corpus: str | None = Field(None, description="By default, the corpus that the explorer was started on.")
 
 
-def _field(name: str, hint: Any, default: Any) -> tuple[Any, Any]:
-    choices = [choice for choice in get_args(hint) or [hint] if choice is not type(None)]
-    kind = _SPECIAL.get(name) or (_TYPES.get(choices[0]) if len(choices) == 1 else None)
-    if kind is None:  # a repeated option
-        return list[Text], []
-    if default is inspect.Parameter.empty:
-        return kind, ...
-    return kind | None if default is None else kind, default
+def _field(parameter: Parameter) -> tuple[Any, Any]:
+    """The command itself checks its bounds; these are the explorer's own."""
+    kind = parameter.plain_type if parameter.choices else _TYPES[parameter.kind]
+    if parameter.repeated:
+        return list[Text], Field([], description=parameter.about.help)
+    default = ... if parameter.default is REQUIRED else parameter.default
+    most = MOST_ROWS if parameter.name == "top" else None
+    return kind | None if default is None else kind, Field(default, description=parameter.about.help, le=most)
 
 
 def invalid(errors: Iterable[Mapping[str, Any]]) -> UsageError:
@@ -64,21 +57,15 @@ def address(path: str, /, **parameters: Any) -> str:
 
 
 class View:
-    def __init__(self, name: str, *kinds: type, slow: bool = False, is_command: bool = True) -> None:
-        """`kinds` are the types of its rows, where the method's annotation does not tell."""
-        self.name, self.slow, self.is_command = name, slow, is_command
-        method = inspect.unwrap(getattr(Corpus, name))
-        self.description = inspect.getdoc(method) or ""
-        hints, (_, *parameters) = get_type_hints(method), inspect.signature(method).parameters.values()
-        self.positional = [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
-        fields: dict[str, Any] = {}
-        for each in parameters:
-            if each.kind is each.VAR_KEYWORD:
-                fields |= dict.fromkeys(ContextOptions.__annotations__, (list[Text], []))
-            else:
-                fields[each.name] = _field(each.name, hints[each.name], each.default)
-        self.arguments = create_model(f"{name.title()}Arguments", __base__=Arguments, **fields)
-        self.kinds = kinds or get_args(hints["return"])
+    def __init__(self, command: Command) -> None:
+        self.command, self.name = command, command.name
+        self.positional = [name for name, each in command.parameters.items() if each.positional]
+        fields: dict[str, Any] = {name: _field(each) for name, each in command.parameters.items()}
+        self.arguments = create_model(f"{self.name.title()}Arguments", __base__=Arguments, **fields)
+
+    @property
+    def is_command(self) -> bool:
+        return self.name != "complete"
 
     def checked(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """The arguments that differ from the method's defaults. A form's blank field is not given."""
@@ -90,20 +77,9 @@ class View:
 
 
 VIEWS = {
-    view.name: view
-    for view in (
-        View("query", Paraphrase, Explained),
-        View("similar"),
-        View("sketch", Collocate, Contrast),
-        View("examples"),
-        View("senses", slow=True),
-        View("phrase", slow=True),
-        View("compositionality", slow=True),
-        View("disambiguate"),
-        View("keywords", slow=True),
-        View("status"),
-        View("complete", is_command=False),
-    )
+    name: View(command)
+    for name, command in COMMANDS.items()
+    if (command.panel == "Ask" and name != "contextualize") or name == "status"  # a vector is no rows
 }
 
 

@@ -8,8 +8,8 @@ import pytest
 from ctxdb import lexicon
 from ctxdb.evaluate.task import Setup
 from ctxdb.evaluate.wsd import run_coarse, run_fine
-from ctxdb.meaning.wsd.paraphrase import paraphrases_of
 from ctxdb.notes import collect_notes
+from ctxdb.questions.disambiguate.paraphrase import paraphrases_of
 
 DINER = "The diner ate."
 

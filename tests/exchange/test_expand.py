@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from ctxdb import UsageError
 from ctxdb.db.state import asking
-from ctxdb.meaning.searching.keyword_query import read_query
-from ctxdb.meaning.searching.kinship import FAR, NEAR, closeness
+from ctxdb.lexicon.kinship import FAR, NEAR, closeness
+from ctxdb.questions.expand.keyword_query import read_query
 
 
 @pytest.fixture(scope="module")

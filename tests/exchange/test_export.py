@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from ctxdb import CtxdbError, NotFoundError
 from ctxdb.export import streams
 from ctxdb.export.synonyms import rule, synonymous
-from ctxdb.meaning.searching.kinship import opposed
+from ctxdb.lexicon.kinship import opposed
 
 READERS = {
     "t.csv": pd.read_csv,

@@ -11,8 +11,8 @@ from spacy.tokens import Doc, DocBin
 import ctxdb.component  # noqa: F401
 from ctxdb import UsageError
 from ctxdb.downloads import spacy_model
-from ctxdb.meaning.vectors import Vector
 from ctxdb.parse.parser import DEFAULT_MODEL
+from ctxdb.questions.contextualize import Vector
 
 TEXT = "The  bank raised its interest rates.\n\nZorblats slept."
 

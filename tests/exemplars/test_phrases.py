@@ -1,17 +1,18 @@
 import math
+from typing import get_args
 
 import numpy as np
 import pytest
 
+from ctxdb.core.headword import resolve
 from ctxdb.db.state import asking
 from ctxdb.errors import NotFoundError, UsageError
-from ctxdb.meaning.exemplars import prototypes, uses
-from ctxdb.meaning.exemplars.phrases import COMPOSITIONS, PROTOTYPES
-from ctxdb.meaning.exemplars.two_words import find_phrase, occurrences
-from ctxdb.meaning.words import find_word
 from ctxdb.notes import collect_notes
+from ctxdb.questions.phrase import Composition, Prototype, prototypes
+from ctxdb.questions.phrase.two_words import find_pair, occurrences
 from tests.two_topics import ADJECTIVES, NOUNS, VERBS, ingested, sentence
 
+PROTOTYPES, COMPOSITIONS = get_args(Prototype), get_args(Composition)
 RECIPES = [{"prototype": name, "compose": compose} for name in PROTOTYPES for compose in COMPOSITIONS]
 
 
@@ -37,7 +38,7 @@ def english(new_corpus):
 
 
 def components(store, vector):
-    words = uses.vocabulary(store, prototypes.space_of(store).ids).words
+    words = prototypes.dimensions(store).words
     return {word: value for word, value in zip(words, vector.tolist(), strict=True) if value}
 
 
@@ -49,7 +50,7 @@ def test_a_prototype_worked_by_hand(corpus, tmp_path):
     )
     store = ingested(corpus, tmp_path, one=text).store
     with asking(store):
-        found = components(store, prototypes.static(store, find_word(store, "bank")))
+        found = components(store, prototypes.static(store, resolve(store, "bank").head, None))
     # 6 words beside "bank", 18 in all; "duck" is rarer there (1/6) than in the corpus (4/18).
     assert found == pytest.approx({"otter": math.log(2 / 6 * 18 / 2), "wash": math.log(3 / 6 * 18 / 3)})
 
@@ -57,12 +58,14 @@ def test_a_prototype_worked_by_hand(corpus, tmp_path):
 def test_the_other_word_selects_the_exemplars(topics):
     with asking(topics.store):
         store = topics.store
-        bank, willow, loan = (find_word(store, word) for word in ("bank", "willow", "loan"))
+        bank, willow, loan = (resolve(store, word).head for word in ("bank", "willow", "loan"))
         for other, topic in ((willow, "river"), (loan, "money")):
-            found = components(store, prototypes.dynamic(store, bank, other, 20))
+            found = components(store, prototypes.dynamic(store, bank, other, None, 20))
             assert set() < found.keys() <= {*NOUNS[topic], *VERBS[topic]}
-        assert prototypes.dynamic(store, bank, loan, 100) == pytest.approx(prototypes.static(store, bank))
-        for sense in prototypes.multi(store, find_phrase(store, "willow bank"), 5):
+        assert prototypes.dynamic(store, bank, loan, None, 100) == pytest.approx(
+            prototypes.static(store, bank, None)
+        )
+        for sense in prototypes.multi(store, find_pair(store, "willow bank"), 5):
             assert (
                 set()
                 < components(store, sense).keys()
@@ -74,7 +77,7 @@ def test_the_phrases_own_uses_guide(topics):
     with asking(topics.store):
         store = topics.store
         for typed, topic in (("flood bank", "river"), ("owe bank", "money")):
-            words = find_phrase(store, typed)
+            words = find_pair(store, typed)
             found = components(store, prototypes.guided(store, words.second, words, 0))
             assert set() < found.keys() <= {*NOUNS[topic], *VERBS[topic]}
 
@@ -94,15 +97,15 @@ def test_the_phrases_own_uses_guide(topics):
 )
 def test_reading_a_phrase(english, typed, lemmas, kind, count):
     with asking(english.store):
-        words = find_phrase(english.store, typed)
-        assert (str(words), words.kind, occurrences(english.store, words).total) == (lemmas, kind, count)
+        words = find_pair(english.store, typed)
+        assert (str(words), words.kind, len(occurrences(english.store, words))) == (lemmas, kind, count)
 
 
 def test_two_bare_words_lean_to_the_compound(corpus, tmp_path):
     compound = sentence("otter", "join", "group", modifier=("support", "NOUN", "compound"))
     store = ingested(corpus, tmp_path, one=sentence("otter", "support", "group") * 2 + compound).store
     with asking(store):
-        kinds = [find_phrase(store, typed).kind for typed in ("support group", "support the group")]
+        kinds = [find_pair(store, typed).kind for typed in ("support group", "support the group")]
     assert kinds == ["noun-noun", "verb-object"]
 
 

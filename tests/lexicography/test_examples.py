@@ -1,19 +1,23 @@
 import json
+import re
+from typing import get_args
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ctxdb
-from ctxdb.cli import lexicon_layout
+from ctxdb.cli.layouts import lexicon as lexicon_layout
+from ctxdb.core.context import pairs
+from ctxdb.core.good_examples import best_example
+from ctxdb.core.headword import resolve
 from ctxdb.db.state import asking
 from ctxdb.errors import NotFoundError, UsageError
-from ctxdb.meaning.context import pairs
-from ctxdb.meaning.lexicography.examples import SORTS, best_example
-from ctxdb.meaning.words import find_word
 from ctxdb.notes import collect_notes
+from ctxdb.questions.examples import Sort
 from tests.lexicography.conftest import DOCUMENTS, clause
 
+SORTS = get_args(Sort)
 ALL = 100_000
 
 
@@ -62,12 +66,10 @@ def test_each_use_in_a_sentence_has_a_line(small):
     assert {"Bulls [charge] and charge", "Bulls charge and [charge]"} < set(marked(rows))
 
 
-def test_a_text_that_is_cut_in_two_ways_takes_the_commoner(made):
+def test_a_text_is_found_however_it_was_cut(made):
     cut = "Bank/bank/NOUN/3/nmod:poss 's/'s/PART/1/case fees/fee/NOUN/0/root"
     corpus = made(one=[cut, cut, "Bank's/bank's/NOUN/0/root", "X-ray/x-ray/NOUN/0/root"])
-    with collect_notes() as notes:
-        assert [row.right for row in corpus.examples("bank’s")] == [" fees"] * 2
-    assert notes[0].startswith("Left out: 1 more")
+    assert marked(corpus.examples("bank’s")) == ["[Bank 's] fees", "[Bank 's] fees", "[Bank's]"]
     assert marked(corpus.examples("x-ray")) == ["[X-ray]"]
 
 
@@ -117,12 +119,21 @@ def test_orders(news):
         return news.examples("rate", pos="n", sort=sort, top=ALL, **options)
 
     for keys in (
-        [row.right.lstrip().lower() for row in ordered("right")],
-        [row.left.lower().split()[:-4:-1] for row in ordered("left")],
+        [found[0] for row in ordered("right") if (found := re.findall(r"^ ([a-z]+) ", row.right.lower()))],
+        [found[0] for row in ordered("left") if (found := re.findall(r" ([a-z]+) $", row.left.lower()))],
         [row.document for row in ordered("document")],
     ):
         assert keys == sorted(keys)
     assert ordered("random", seed=1) == ordered("random", seed=1) != ordered("random", seed=2)
+
+
+def test_accents_do_not_send_a_line_to_the_end(corpus):
+    names = ["apples", "Émile", "fish", "Zoe"]
+    corpus.ingest(
+        texts=[{"id": f"{name} file", "text": f"We saw {name}."} for name in names[::-1]], workers=1
+    )
+    for sort in ("right", "document"):
+        assert [row.right for row in corpus.examples("saw", sort=sort)] == [f" {name}." for name in names]
 
 
 def test_good_examples_are_whole_and_unlike_each_other(corpus):
@@ -165,14 +176,13 @@ def test_a_removed_document_leaves_at_once(made, url):
         for sort in SORTS:
             assert [row.total for row in corpus.examples("charge", sort=sort)] == [left] * left
         assert corpus.examples("charged", exact=True)[0].total == exact
-    assert corpus.examples("fee") == []
-    with asking(corpus.store):
-        assert best_example(corpus.store, find_word(corpus.store, "fee").id, []) is None
+    with pytest.raises(NotFoundError, match="'fee' does not occur"):
+        corpus.examples("fee")
 
 
 def test_best_example_tries_the_links_in_order(small):
     with asking(small.store):
-        charge = find_word(small.store, "charge").id
+        charge = resolve(small.store, "charge").uses(small.store)
 
         def best(*context):
             return best_example(
@@ -191,8 +201,8 @@ def test_best_example_tries_the_links_in_order(small):
         ("?!", {}, UsageError, "no word"),
         ("fee " * 40, {}, UsageError, "30 words"),
         ("charge", {"sort": "best"}, UsageError, "choose from"),
-        ("charge", {"page": 0}, UsageError, "--page"),
-        ("charge", {"around": 1000}, UsageError, "--around"),
+        ("charge", {"page": 0}, UsageError, "`page` cannot be 0"),
+        ("charge", {"around": 1000}, UsageError, "the most is 100"),
         ("charged wiht", {}, NotFoundError, "nearest spellings are with"),
         ("charge", {"obj": "zebra"}, NotFoundError, "'zebra' does not occur"),
         ("charging", {"exact": True}, NotFoundError, "but the verb 'charge' does"),
@@ -222,7 +232,7 @@ def test_lines_are_aligned_on_the_match(news, run, monkeypatch):
 
 def test_terminal_escapes_stay_text(corpus, run):
     corpus.ingest(texts=[{"id": "a\x1b[2J", "text": "Banks charge \u202e fees. They do."}], workers=1)
-    for extra in ([], ["--around", 1]):
+    for extra in ([], ["the most is 100", 1]):
         out = run("examples", "banks", "--corpus", corpus.name, *extra).out
         assert "Banks" in out
         assert not {"\x1b", "\u202e"} & set(out)

@@ -1,14 +1,11 @@
 import math
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from ctxdb.errors import NotFoundError, UsageError
-from ctxdb.meaning.lexicography import keyness
-from ctxdb.meaning.lexicography.headings import phrase_of
-from ctxdb.meaning.lexicography.parts import Part
+from ctxdb.language import ENGLISH
 from ctxdb.notes import collect_notes
+from ctxdb.questions.keywords import sides
 from tests.lexicography.conftest import clause
 
 BIOLOGY = [clause("Cell", "make", "make", "protein")] * 12 + [clause("Author", "make", "make", "point")] * 8
@@ -71,16 +68,16 @@ def test_one_documents_habit_is_no_keyword(made):
 def test_little_text_gets_a_note(small):
     with collect_notes() as notes:
         assert small.keywords(where="file=money.conllu")[0].word == "fee"
-    assert "too little text" in notes[0]
+    assert "beyond chance" in notes[0]
 
 
-def test_a_large_part_is_sampled_with_a_note(both, monkeypatch):
-    monkeypatch.setattr(keyness, "MOST_SENTENCES", 15)
-    with collect_notes() as notes:
-        best = both.keywords(where=PART)[0]
-    assert best.word == "protein"
-    assert best.per_million == pytest.approx(200_000, rel=0.15)
-    assert "a sample: 15 of its 20 sentences" in notes[0]
+def test_reading_in_blocks_loses_no_keyword(news, monkeypatch):
+    asked = {"where": "name>=reuters/test/16", "smoothing": 1, "top": 30}
+    monkeypatch.setattr(sides, "BLOCK", 10**9)
+    at_once = news.keywords(**asked)
+    monkeypatch.setattr(sides, "BLOCK", 5)
+    assert news.keywords(**asked) == at_once
+    assert len(at_once) == 60
 
 
 @pytest.mark.parametrize(
@@ -90,8 +87,8 @@ def test_a_large_part_is_sampled_with_a_note(both, monkeypatch):
         ({"against": "absent"}, NotFoundError, "no corpus 'absent'"),
         ({"where": "file!=none"}, NotFoundError, "no words in the rest"),
         ({"where": PART, "word": "guard"}, NotFoundError, "no use of the noun 'guard'"),
-        ({"where": PART, "smoothing": 0}, UsageError, "--smoothing"),
-        ({"where": PART, "kind": "name"}, UsageError, "--kind"),
+        ({"where": PART, "smoothing": 0}, UsageError, "`smoothing`"),
+        ({"where": PART, "kind": "name"}, UsageError, "`kind`"),
     ],
 )
 def test_mistakes_are_explained(both, options, error, message):
@@ -99,16 +96,8 @@ def test_mistakes_are_explained(both, options, error, message):
         both.keywords(**options)
 
 
-@given(st.sets(st.integers(1, 60)), st.integers(1, 70))
-def test_a_part_its_sample_and_its_rest(ids, most):
-    part = Part([(each, each + 1) for each in sorted(ids)], 60)
-    sample = part.sample(most)
-    assert len(set(sample)) == min(most, len(ids))
-    assert set(sample) <= ids
-    assert set(part.rest.sample(60)) == set(range(1, 61)) - ids
-
-
 def test_phrases_read_as_english():
+    phrase_of = ENGLISH.grammar.phrase_of
     assert phrase_of("rain", "mod", "heavy") == phrase_of("heavy", "mod_of", "rain") == "heavy rain"
     assert phrase_of("door", "pp_of", "cell") == phrase_of("cell", "pp_obj_of", "door") == "door of cell"
 

@@ -5,14 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ctxdb.core import collocations
+from ctxdb.core.headword import resolve
 from ctxdb.db.state import asking
 from ctxdb.errors import NotFoundError, UsageError
-from ctxdb.meaning.exemplars import senses
-from ctxdb.meaning.lexicography import recounting, sketch_source
-from ctxdb.meaning.lexicography.headings import heading
-from ctxdb.meaning.lexicography.sketch import collocates
-from ctxdb.meaning.words import find_word
 from ctxdb.notes import collect_notes
+from ctxdb.questions.sketch.headings import heading
 from tests.lexicography.conftest import clause
 
 MONEY = "file=money.conllu"
@@ -88,28 +86,15 @@ def test_a_part_has_the_sketch_of_a_corpus_of_its_own(small, money, word):
     assert figures(small.sketch(word, where=MONEY)) == nearly(figures(money.sketch(word)))
 
 
-def test_a_large_part_is_sampled_with_a_note(news, monkeypatch):
-    exact = table(news.sketch("price", relation="compound", top=3))
-    monkeypatch.setattr(recounting, "BACKGROUND_SENTENCES", 3000)
+def test_a_large_part_has_exact_counts_and_a_sampled_pmi(news, monkeypatch):
+    exact = table(news.sketch("price", pos="n", relation="compound", top=3))
+    monkeypatch.setattr(collocations, "BACKGROUND", 100_000)
     with collect_notes() as notes:
-        rows = news.sketch("price", pos="n", relation="compound", where="name!=none", top=50)
-    assert "a sample: 3,000" in notes[0]
+        rows = table(news.sketch("price", pos="n", relation="compound", where="name>=a", top=3))
+    assert "a sample: 100,000" in notes[0]
     for key, row in exact.items():
-        assert table(rows)[key].count == row.count
-        assert table(rows)[key].logdice == pytest.approx(row.logdice, abs=0.3)
-    monkeypatch.setattr(sketch_source, "MOST_SENTENCES", 100)
-    with collect_notes() as notes:
-        news.sketch("price", pos="n", where="name!=none")
-    assert "The counts are of a sample: 100" in notes[0]
-
-
-def test_a_sense_counts_its_own_sentences(news):
-    with asking(news.store):
-        ids = senses.sense_sentences(news.store, find_word(news.store, "price", "n"), 1)
-    best = news.sketch("price", pos="n", sense=1, relation="obj_of")[0]
-    lines = news.examples("price", pos="n", obj_of=f"{best.word}/{best.pos}", top=10_000)
-    assert best.count == sum(line.sentence_id in ids for line in lines)
-    assert {line.sentence_id for line in news.examples("price", pos="n", sense=1, top=10_000)} == set(ids)
+        assert (rows[key].count, rows[key].logdice) == (row.count, pytest.approx(row.logdice))
+        assert rows[key].pmi == pytest.approx(row.pmi, abs=0.3)
 
 
 @pytest.mark.parametrize("where", [None, MONEY])
@@ -125,8 +110,8 @@ def test_two_words(small, where):
 
 def test_collocates_are_content_words_best_first(small):
     with asking(small.store):
-        found = collocates(small.store, find_word(small.store, "fee"))
-        assert [word for word, _ in found] == [find_word(small.store, w).id for w in ("charge", "pay")]
+        found = collocations.collocates(small.store, resolve(small.store, "fee"))
+        assert [word for word, _ in found] == [resolve(small.store, w).head.id for w in ("charge", "pay")]
 
 
 @pytest.mark.parametrize(
@@ -158,7 +143,7 @@ def test_mistakes_are_explained(small):
         small.sketch("charge", where="file=none")
     with collect_notes() as notes:
         assert small.sketch("fraud", where=MONEY) == []
-    assert "No collocate" in notes[0]
+    assert notes == ["There is no use of the noun 'fraud' in file=money.conllu."]
 
 
 def test_headings():

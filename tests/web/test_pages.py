@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from ctxdb.meaning.exemplars.senses import Sense
+from ctxdb.questions.senses import Sense
 from ctxdb.web.pages import PAGES
 from ctxdb.web.sense_map import LETTER, LINE, lay_out
 

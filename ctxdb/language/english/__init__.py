@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from ctxdb.language.base import Attested, Language
 from ctxdb.language.english import checking, inflection, lexicon
+from ctxdb.language.english.grammar import GRAMMAR
+from ctxdb.language.grammar import Grammar
 
 
 @dataclass(frozen=True)
@@ -11,6 +13,7 @@ class English(Language):
     code: str = "en"
     model: str = "en_core_web_sm"
     has_wordnet: bool = True
+    grammar: Grammar = GRAMMAR
     mends: bool = True
 
     def lemmas(self, form: str) -> list[tuple[str, str]]:

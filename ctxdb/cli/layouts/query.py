@@ -1,0 +1,35 @@
+"""Paraphrases, with their reasons."""
+
+import textwrap
+from typing import Any
+
+from ctxdb.cli.table import one_line, print_rows, styled, terminal_width
+from ctxdb.questions.query import Explained
+from ctxdb.rows import Rows
+
+SMALLEST_SHARE = 0.1  # the table leaves smaller ones out; json has them all
+
+
+def print_paraphrases(rows: Rows[Any]) -> None:
+    if rows.kind is not Explained:
+        print_rows(rows, without=["contextualised"])
+        return
+    for row in rows:
+        facts = f"{row.score:.3f}, {row.uses:,} uses, {row.source or 'unknown'}"
+        print(styled(one_line(row.word), bold=True), styled(f"({facts})", dim=True))
+        shares = [
+            f"{name} {share:+.2f}" for name, share in row.shares.items() if abs(share) >= SMALLEST_SHARE
+        ]
+        for title, text in (
+            ("carried by", ", ".join(row.carriers)),
+            ("shares", ", ".join(shares)),
+            ("example", row.example),
+        ):
+            if text:
+                first = f"  {title:<12}"
+                width = terminal_width() or 10_000
+                print(
+                    textwrap.fill(
+                        one_line(text), width, initial_indent=first, subsequent_indent=" " * len(first)
+                    )
+                )

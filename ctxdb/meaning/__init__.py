@@ -1,1 +1,0 @@
-"""The questions that a corpus answers, and what they share: words, contexts and passages."""

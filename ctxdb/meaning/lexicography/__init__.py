@@ -1,1 +1,0 @@
-"""Word sketches, concordances and keywords."""

@@ -1,1 +1,0 @@
-"""Expanding a keyword query."""
