@@ -8,7 +8,7 @@ from ctxdb.core.part import Part
 from ctxdb.core.tokens import tokens_of
 from ctxdb.db.state import asking
 
-LATER, EARLIER = "name>=reuters/test/16", "name<reuters/test/16"
+LATER, EARLIER = "name>=reuters/test/16000", "name<reuters/test/16000"
 HEADWORDS = [
     ("price", "n"),
     ("say", "v"),

@@ -23,8 +23,8 @@ SENTENCES = [
     "costs/cost/NOUN/2/obj",
     "We/we/PRON/2/nsubj took/take/VERB/0/root the/the/DET/4/det risk/risk/NOUN/2/obj into/into/ADP/6/case "
     "account/account/NOUN/2/obl",
-    "We/we/PRON/2/nsubj took/take/VERB/0/root cash/cash/NOUN/2/obj into/into/ADP/6/case her/her/PRON/6/nmod:poss "
-    "account/account/NOUN/2/obl",
+    "We/we/PRON/2/nsubj took/take/VERB/0/root cash/cash/NOUN/2/obj into/into/ADP/6/case "
+    "her/her/PRON/6/nmod:poss account/account/NOUN/2/obl",
     "She/she/PRON/2/nsubj lost/lose/VERB/0/root her/her/PRON/4/nmod:poss temper/temper/NOUN/2/obj",
     "A/a/DET/5/det well/well/ADV/4/advmod -/-/PUNCT/4/punct known/know/VERB/5/amod poet/poet/NOUN/0/root",
     "They/they/PRON/2/nsubj found/find/VERB/0/root gold/gold/NOUN/2/obj",

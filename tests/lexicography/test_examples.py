@@ -85,7 +85,7 @@ SEARCHES = [
     ("prices", {"exact": True}),
     ("said it", {}),
     ("say", {"subj": "company"}),
-    ("price", {"pos": "n", "where": "name>=reuters/test/16"}),
+    ("price", {"pos": "n", "where": "name>=reuters/test/16000"}),
     ("price", {"pos": "n", "like": "oil"}),
 ]
 

@@ -72,7 +72,7 @@ def test_little_text_gets_a_note(small):
 
 
 def test_reading_in_blocks_loses_no_keyword(news, monkeypatch):
-    asked = {"where": "name>=reuters/test/16", "smoothing": 1, "top": 30}
+    asked = {"where": "name>=reuters/test/16000", "smoothing": 1, "top": 30}
     monkeypatch.setattr(sides, "BLOCK", 10**9)
     at_once = news.keywords(**asked)
     monkeypatch.setattr(sides, "BLOCK", 5)
