@@ -147,3 +147,12 @@ def gate(corpus, sentence_id):
 def administer(url, statements):
     with psycopg.connect(url, autocommit=True) as connection:
         connection.execute(statements)
+
+
+def leaks(corpus, word):
+    """The tables of a corpus, and of the planner's statistics on it, that hold a piece of text."""
+    tables = table(corpus, "SELECT tablename FROM pg_tables WHERE schemaname = current_schema")
+    sources = [name for (name,) in tables] + ["(SELECT * FROM pg_stats WHERE schemaname = current_schema)"]
+    holding = "SELECT 1 AS found FROM {} t WHERE t::text ILIKE ANY (%s) LIMIT 1"
+    patterns = [f"%{word}%", f"%{word.encode().hex()}%"]
+    return [source for source in sources if corpus.sql(holding.format(source), [patterns])]

@@ -3,13 +3,14 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from psycopg.types.json import Jsonb
 
 from ctxdb.build import settings as thresholds
-from ctxdb.build import switch
+from ctxdb.build import subtraction, switch
 from ctxdb.build.analysis import analyse_sentences
 from ctxdb.build.attributes import write_attributes
 from ctxdb.build.chunks import write_chunks
@@ -22,9 +23,11 @@ from ctxdb.errors import DatabaseError
 from ctxdb.notes import logger
 from ctxdb.progress import progress
 
-# Neighbours and dense vectors wait for this much growth, unless making them again is quick.
+# Neighbours and dense vectors wait for this much change, unless making them again is quick.
 GROWTH = 0.1
 ALWAYS_FRESH_TOKENS = 2_000_000
+FRESH_AFTER_REMOVAL_TOKENS = 100_000  # whoever removes a document has not asked for a build
+MOST_SUBTRACTED = 0.5  # of the tokens; past that, counting what is left is quicker
 LAGGING_TABLES = ("neighbours", "embeddings", "thesaurus", "adjacent", "entries", "senses")
 EXEMPLAR_STRETCH = 500_000
 
@@ -36,50 +39,93 @@ def run_build(
 ) -> None:
     with store.writing():
         prepare(store)
-        stored = store.rows(Stored, "store/build.stored")[0]
-        chosen = thresholds.remembered(stored.settings, preset, spaces, given)
+        chosen = thresholds.remembered(_stored(store).settings, preset, spaces, given)
         store.run("store/build.remember", settings=Jsonb(chosen))
-        settings = thresholds.effective(chosen, stored.tokens)
-        last = None if full else last_build(store)
-        if last and (last.version, last.behind, last.settings) == (version(), False, settings):
-            return
-        if last and not _extends(last, stored, settings):
-            last = None
-        watch_client(store)
-        try:
-            _build(store, stored, settings, last)
-        except BaseException:
-            with suppress(DatabaseError):  # the next build clears up otherwise
-                switch.clear(store)
-            raise
+        with subtraction.forgetting(store):
+            _update(store, None if full else last_build(store), fresh_tokens=ALWAYS_FRESH_TOKENS)
 
 
-def _extends(last: Built, stored: Stored, settings: dict[str, Any]) -> bool:
-    """Whether the last build's counts are a part of the new ones."""
-    same_counting = last.settings.get("distinct_sentences") == settings["distinct_sentences"]
-    return last.same_tables and last.removals == stored.removals and same_counting
-
-
-def _may_lag(last: Built, stored: Stored, settings: dict[str, Any]) -> bool:
-    """Whether the last build's neighbours and dense vectors can stay."""
-    if {**last.settings, "spaces": None} != {**settings, "spaces": None}:
+def finish_removal(store: Store) -> bool:
+    """For the writer: let no table keep the words of deleted sentences. Returns whether there were any."""
+    if not store.value("store/remove.unfinished"):
         return False
-    grown = stored.tokens - last.similarity_tokens
-    return grown == 0 or (stored.tokens > ALWAYS_FRESH_TOKENS and grown < GROWTH * last.similarity_tokens)
+    with subtraction.forgetting(store):
+        last = last_build(store)
+        outdated = last and last.removals != _stored(store).removals
+        if last and outdated and (not last.same_tables or store.value("store/remove.built_tokens")):
+            _update(store, last, fresh_tokens=FRESH_AFTER_REMOVAL_TOKENS)
+    return True
 
 
-def _build(store: Store, stored: Stored, settings: dict[str, Any], last: Built | None) -> None:
-    mending = Mending(store)
-    if last and not mending.extends(last.last_sentence, lagging=_may_lag(last, stored, settings)):
+def _stored(store: Store) -> Stored:
+    return store.rows(Stored, "store/build.stored")[0]
+
+
+def _update(store: Store, last: Built | None, *, fresh_tokens: int) -> None:
+    stored = _stored(store)
+    settings = thresholds.effective(stored.settings, stored.tokens)
+    removed = store.value("store/remove.built_tokens") if last else 0
+    if last and not _can_carry_over(store, last, settings, removed):
         last = None
-    lagging = last if last and _may_lag(last, stored, settings) else None
+    # What the state will be if the neighbours and dense vectors stay.
+    lagging = last and replace(last, tokens=stored.tokens, removed_tokens=last.removed_tokens + removed)
+    if lagging and not _may_lag(lagging, settings, fresh_tokens):
+        lagging = None
+    if lagging and (lagging.version, lagging.behind, lagging.settings) == (version(), False, settings):
+        return
+    watch_client(store)
+    mending = Mending(store)
+    if last and not mending.extends(last.last_sentence, lagging=lagging is not None):
+        last = lagging = None
+    try:
+        _build(store, stored, settings, mending, last, lagging)
+    except BaseException:
+        with suppress(DatabaseError):  # the next build clears up otherwise
+            switch.clear(store)
+        raise
+
+
+def _can_carry_over(store: Store, last: Built, settings: dict[str, Any], removed: int) -> bool:
+    """Whether the new counts follow from the last build's, less so many removed tokens."""
+    distinct = settings["distinct_sentences"]
+    if not last.same_tables or last.settings.get("distinct_sentences") != distinct:
+        return False
+    if removed > MOST_SUBTRACTED * last.tokens:
+        return False
+    return not (distinct and removed and store.value("store/remove.uncovers_repeat"))
+
+
+def _may_lag(built: Built, settings: dict[str, Any], fresh_tokens: int) -> bool:
+    """Whether the last build's neighbours and dense vectors can stay."""
+    if {**built.settings, "spaces": None} != {**settings, "spaces": None}:
+        return False
+    return built.lag == 0 or (built.tokens > fresh_tokens and built.lag < GROWTH * built.similarity_tokens)
+
+
+def _build(
+    store: Store,
+    stored: Stored,
+    settings: dict[str, Any],
+    mending: Mending,
+    last: Built | None,
+    lagging: Built | None,
+) -> None:
     sizes = {"tokens": stored.tokens, "sentences": stored.sentences, "last_sentence": stored.last_sentence}
-    job = Job(store, {**settings, **sizes, "since": last.last_sentence if last else 0})
-    appended = [*LAGGING_TABLES, "exemplars", "chunks"] if lagging else []
+    since = last.last_sentence if last else 0
+    job = Job(store, {**settings, **sizes, "since": since, "stretch": EXEMPLAR_STRETCH})
+    appended = ["exemplars", "chunks"] if last else []
+    if lagging:
+        appended += LAGGING_TABLES
     if lagging and lagging.settings["spaces"] == settings["spaces"]:  # a new space reads every sentence
         appended.append("sentences")
     switch.begin(store, carry_over=last is not None, appended=appended)
+    job.run("build/15_subtraction.open")
     steps = _steps(job, mending, last, lagging is not None)
+    subtracting = last is not None and last.removals != stored.removals
+    if subtracting:
+        work = partial(subtraction.subtract, job, sentences_carried="sentences" not in appended)
+        steps.insert(0, ("removed sentences", 0.5, work))
+        steps.append(("unused relations", 0.1, partial(job.run, "build/15_subtraction.relations")))
     with progress("Building", sum(share for _, share, _ in steps)) as report:
         done = 0.0
         for title, share, work in steps:
@@ -97,9 +143,11 @@ def _build(store: Store, stored: Stored, settings: dict[str, Any], last: Built |
             last_sentence=stored.last_sentence,
             tokens=stored.tokens,
             similarity_tokens=lagging.similarity_tokens if lagging else stored.tokens,
+            removed_tokens=lagging.removed_tokens if lagging else 0,
             settings=Jsonb(settings),
         )
-        switch.finish(store, appended=appended)
+        purge = partial(subtraction.purge, job, appended) if subtracting else None
+        switch.finish(store, appended=appended, purge=purge)
         if store.embedded and stored.tokens > ALWAYS_FRESH_TOKENS and not lagging:
             store.run("store/build.checkpoint")  # gives back the disk that the write-ahead log took
 
@@ -123,7 +171,7 @@ def _steps(job: Job, mending: Mending, last: Built | None, lagging: bool) -> lis
     steps.append(("indexes", 0.1, partial(job.run, "build/25_spaces.index_neighbours")))
     steps.append(("flat arrays", 1, partial(write_chunks, job)))
     steps.append(("attributes", 0.2, partial(write_attributes, job)))
-    steps.append(("exemplars", 2, partial(job.run_file, "build/40_exemplars", stretch=EXEMPLAR_STRETCH)))
+    steps.append(("exemplars", 2, partial(job.run_file, "build/40_exemplars")))
     if not lagging and job.values.get("blend", True):  # the learning curve's samples can do without
         steps.append(("adjacent words", 2, partial(job.run_file, "build/45_adjacent")))
         steps.append(("dense vectors and thesaurus", 5, partial(_matrix_steps, job)))

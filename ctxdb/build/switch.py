@@ -74,12 +74,15 @@ def _names(table: str) -> dict[str, str]:
     return {prefix: f"{prefix}_{table}" for prefix in ("prior", "built", "next")}
 
 
-def finish(store: Store, *, appended: Collection[str]) -> None:
-    drop(store, [name for name in _working() if not name.startswith("next_")])
+def finish(store: Store, *, appended: Collection[str], purge: Callable[[], None] | None) -> None:
+    """`purge` takes rows out of the `appended` tables."""
     replaced = [table for table in derived() if table not in appended]
     for table in replaced:
         store.define("store/build.vacuum", table=f"next_{table}")
     with store.transaction():
+        if purge:
+            purge()
+        drop(store, [name for name in _working() if not name.startswith("next_")])
         for table in appended:
             store.define("store/build.append", **_names(table))
         drop(store, [f"next_{table}" for table in appended])

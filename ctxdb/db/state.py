@@ -46,6 +46,13 @@ class Built:
     built_at: datetime
     behind: bool
     format: str
+    removed_tokens: int = 0  # a build of format 0001 has no such column
+
+    @property
+    def lag(self) -> int:
+        """The tokens added or removed since neighbours and dense vectors were made."""
+        added = self.tokens + self.removed_tokens - self.similarity_tokens
+        return added + self.removed_tokens
 
     @property
     def same_tables(self) -> bool:

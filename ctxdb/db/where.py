@@ -101,6 +101,11 @@ def _nearest(field: Field, given: str) -> tuple[list[str], bool]:
     return list(dict.fromkeys(value for value, _, _ in found)), slip
 
 
+def fields_in(where: Where) -> list[str]:
+    """The fields that the conditions name, as they were typed."""
+    return list(dict.fromkeys(field for field, _, _ in _conditions(where)))
+
+
 def _conditions(where: Where) -> Iterator[Condition]:
     if isinstance(where, Mapping):
         for field, value in where.items():

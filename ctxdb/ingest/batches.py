@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ctxdb.ingest.admission import Entry
+from ctxdb.ingest.entries import Entry
 from ctxdb.ingest.sources import Source
 from ctxdb.parse.parsed import Lexeme, Parsed
 from ctxdb.parse.parser import LONGEST_SENTENCE, load_parser, pieces_of

@@ -2,9 +2,9 @@
 
 import sys
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any
 
@@ -12,9 +12,13 @@ from ctxdb.db.schema import prepare
 from ctxdb.db.store import Store
 from ctxdb.errors import InputError
 from ctxdb.ingest import streams
-from ctxdb.ingest.admission import Admission, Entry
+from ctxdb.ingest.admission import Admission
 from ctxdb.ingest.batches import batches
-from ctxdb.ingest.sources import Source, Sources, path_of
+from ctxdb.ingest.entries import Entry, characters_of
+from ctxdb.ingest.fingerprints import Fingerprints
+from ctxdb.ingest.position import Position
+from ctxdb.ingest.rereading import Rereading
+from ctxdb.ingest.sources import Source, Sources, given_options, path_of
 from ctxdb.ingest.summary import Ingested
 from ctxdb.ingest.workers import parse_all
 from ctxdb.ingest.writer import Writer
@@ -51,18 +55,14 @@ class Request:
     scheduler: str | None
 
 
-def _given(options: ReadOptions) -> str:
-    """The options that differ from their defaults, as a source remembers them."""
-    values = ((field, getattr(options, field.name)) for field in fields(options))
-    return ", ".join(f"{field.name}={value!r}" for field, value in values if value != field.default)
-
-
 class Ingest:
     def __init__(self, store: Store, request: Request) -> None:
         self._store, self._request = store, request
         self._ignored: Counter[str] = Counter()
         self._left_behind: Counter[str] = Counter()
-        self._known = self._skipped = self._changed = self._bytes = 0
+        self._known = self._skipped = self._changed = self._outdated = 0
+        self._position = Position()
+        self._report: Callable[[], None] = lambda: None
         self._unread: list[int] = []  # for each file that needed no reading, its source
         self._copies: list[str] = []
         self._model = DEFAULT_MODEL
@@ -78,6 +78,9 @@ class Ingest:
             with store.preferring_indexes(), store.committing_lazily():
                 sources = Sources(store, files)
                 writer = Writer(store, sources)
+                self._report = lambda: report(
+                    self._position.bytes_done(), f"{writer.documents:,} documents, {writer.tokens:,} tokens"
+                )
                 with closing(self._entries(sources)) as entries:
                     parsed = parse_all(
                         batches(entries),
@@ -86,13 +89,12 @@ class Ingest:
                         scheduler=request.scheduler,
                     )
                     with closing(parsed), closing(writer.write_all(parsed)) as written:
-                        for _ in written:
-                            report(self._bytes, f"{writer.documents:,} documents, {writer.tokens:,} tokens")
+                        for batch in written:
+                            self._settle(batch.characters)
+            store.script("store/sources.forget_empty")
             self._known += store.value("store/sources.documents", ids=self._unread)
             if request.model and writer.documents:
                 store.run("store/build.remember_model", model=request.model)
-            if writer.replaced:
-                store.run("store/remove.forget_lexemes")
         self._closing_notes()
         return Ingested(
             corpus=store.name,
@@ -118,12 +120,16 @@ class Ingest:
 
     def _entries(self, sources: Sources) -> Generator[Entry | Source]:
         request, options = self._request, self._request.options
-        yield from self._from_files(sources)
+        fingerprints = Fingerprints(self._store, sources.lenders)
+
+        def admission(source: Source, path: str, trust_ids: bool) -> Admission:
+            shared = (request.replace, fingerprints, self._settle)
+            return Admission(self._store, source, sources.lenders, path, trust_ids, *shared)
 
         def stream(path: str, items: Iterable[Item], *, trust_ids: bool) -> Iterator[Entry]:
-            admission = Admission(self._store, sources.open(path), sources.lenders, path, trust_ids)
-            return self._admitted(admission, items)
+            return self._admitted(admission(sources.open(path), path, trust_ids), items)
 
+        yield from self._from_files(sources, admission)
         keyed = request.replace and options.id_field is not None
         if request.replace and not keyed and (STDIN in request.paths or request.texts is not None):
             note("Documents that come from no file are replaced only if --id-field names their key.")
@@ -135,27 +141,34 @@ class Ingest:
             rows = streams.from_query(self._store, request.query, options)
             yield from stream(f"query: {' '.join(request.query.split())}", rows, trust_ids=True)
 
-    def _from_files(self, sources: Sources) -> Iterator[Entry | Source]:
+    def _from_files(
+        self, sources: Sources, admission_of: Callable[[Source, str, bool], Admission]
+    ) -> Iterator[Entry | Source]:
         store, options = self._store, self._request.options
         read: set[int] = set()
         for file in sources.files:
             # A copy stands in for its original, so it supplies whatever that still lacks.
             if original := sources.original(path_of(file)):
                 self._copies.append(f"{file.name} (of {original.path})")
+                sources.add_copy(file)
             source = original or sources.open(path_of(file))
-            if source.id in read or (source.digest and source.finished == _given(options)):
+            finished = source.digest and source.finished == given_options(options)
+            if source.id in read or (finished and not self._request.replace):
                 self._unread.append(source.id)
-                self._advance(file.size)
+                self._position.pass_over(file.size)
                 continue
             read.add(source.id)
             had = store.value("store/sources.documents", ids=[source.id])
             skipped, changed = self._skipped, self._changed
-            admission = Admission(store, source, sources.lenders, path_of(file), source.digest is not None)
-            yield from self._admitted(admission, read_file(file, options, self._advance))
+            admission = admission_of(source, path_of(file), source.digest is not None)
+            admission.rereading = Rereading(store, source, file, options) if had and source.digest else None
+            yield from self._admitted(admission, read_file(file, options, self._position.read_bytes))
             if source.digest and skipped == self._skipped and had > admission.met:
                 self._left_behind[file.name] += had - admission.met
-            if (skipped, changed) == (self._skipped, self._changed):  # else the next run must report them
-                yield replace(source, finished=_given(options))
+            # A file with skipped or changed records stays unfinished, so that the next run reports them.
+            if changed == self._changed:
+                done = given_options(options) if skipped == self._skipped else None
+                yield replace(source, finished=done, read_digest=source.digest)
 
     def _admitted(self, admission: Admission, items: Iterable[Item]) -> Iterator[Entry]:
         for entry in admission.admit(self._documents(items)):
@@ -172,11 +185,15 @@ class Ingest:
                 self._set_aside(Problem(document.source, document.line, message))
             else:
                 yield entry
+                continue
+            self._settle(characters_of(document))
         self._known += admission.known
+        self._outdated += admission.outdated
 
     def _documents(self, items: Iterable[Item]) -> Iterator[Document]:
         for item in items:
             if isinstance(item, Document):
+                self._position.read_text(characters_of(item))
                 yield item
             else:
                 self._set_aside(item)
@@ -188,8 +205,9 @@ class Ingest:
             self._skipped += 1
             note(f"Skipped {item}")
 
-    def _advance(self, size: int) -> None:
-        self._bytes += size
+    def _settle(self, characters: int) -> None:
+        self._position.settle(characters)
+        self._report()
 
     def _closing_notes(self) -> None:
         if self._ignored:
@@ -199,6 +217,8 @@ class Ingest:
             note(f"Exact copies, not stored twice: {len(self._copies):,}, such as {self._copies[0]}.")
         if self._changed:
             note(f"Changed documents: {self._changed:,}. The stored ones stay unless you give --replace.")
+        if self._outdated:
+            note(f"Stored as an earlier ctxdb read them: {self._outdated:,}. --replace reads them anew.")
         if self._left_behind:
             note(
                 f"Stored documents that their file no longer holds: {self._left_behind.total():,}, as in "

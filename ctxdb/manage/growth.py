@@ -5,6 +5,7 @@ from itertools import chain
 from os import PathLike
 from typing import Any
 
+from ctxdb.db.schema import prepare
 from ctxdb.db.state import last_build
 from ctxdb.db.store import Store
 from ctxdb.errors import UsageError
@@ -45,8 +46,10 @@ def ingest(
     `paths` are files, folders, archives, or "-" for standard input. `texts` are plain strings,
     records (mappings, or a pandas table) or parsed spaCy `Doc`s. `from_query` is SQL that gives records.
     A record that cannot be read is reported and counted in `skipped`; a document that differs
-    from the stored one is counted in `changed`, unless `replace` is set.
+    from the stored one is counted in `changed`, unless `replace` is set, which also reads
+    unchanged files again.
     """
+    from ctxdb.build.run import finish_removal
     from ctxdb.ingest.run import Ingest, Request
     from ctxdb.read import ReadOptions
 
@@ -64,9 +67,14 @@ def ingest(
     options = ReadOptions(text_field, id_field, encoding, kind)
     request = Request(files, texts, from_query, options, model, replace, workers, scheduler)
     with kept_only_if_filled(store):
+        if store.name in store.corpora():
+            prepare(store)
+            finish_removal(store)  # before the ids of its word forms are given out again
         summary = Ingest(store, request).run()
-    if build and (summary.documents or summary.already_stored or last_build(store)):
-        _build(store)
+        if build and (summary.documents or summary.already_stored or last_build(store)):
+            _build(store)
+        else:
+            finish_removal(store)  # of what was replaced
     return Rows(Ingested, [summary])
 
 

@@ -6,14 +6,16 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from ctxdb.build import definitions, switch
-from ctxdb.db.schema import VERSION_TABLE, open_stored, present, schema_of
-from ctxdb.db.state import build_command, last_build
+from ctxdb.db.mapped import forget_copies
+from ctxdb.db.schema import VERSION_TABLE, open_stored, prepare, present, schema_of
+from ctxdb.db.state import build_command
 from ctxdb.db.store import Store
-from ctxdb.db.where import Where, documents_where
+from ctxdb.db.where import Where
 from ctxdb.errors import CtxdbError, NotFoundError, UsageError
 from ctxdb.notes import note
-from ctxdb.progress import progress
 from ctxdb.rows import Rows
+
+Confirm = Callable[[str], bool] | None
 
 
 @dataclass(frozen=True)
@@ -31,12 +33,12 @@ def remove(
     *,
     where: Where = None,
     everything: bool = False,
-    confirm: Callable[[str], bool] | None = None,
+    confirm: Confirm = None,
 ) -> Rows[Removed]:
     """Remove the documents with these names, or from these files or folders, that meet `where`.
 
-    `everything` removes the whole corpus instead. `confirm` is asked first, if given. A removed
-    document's text leaves every answer at once; its counts leave with the next build.
+    `everything` removes the whole corpus instead. `confirm`, if given, is shown what matched and asked
+    first. At the end the documents' words are in no table, unless a copy of their file keeps them.
     """
     names = [
         os.fspath(name)
@@ -44,6 +46,10 @@ def remove(
     ]
     if everything == bool(names or where):
         raise UsageError("Say what to remove: either documents or --where, or else the whole corpus.")
+    if "" in names:
+        raise UsageError(
+            "An empty name would mean the whole current folder; name a document, file or folder."
+        )
     if everything and not store.given:
         raise UsageError(
             "Name documents, or give --where. To remove a whole corpus, name it with --corpus NAME "
@@ -52,49 +58,62 @@ def remove(
     with store.writing():
         store.find(exactly=True)
         open_stored(store)
-        ids = None if everything else _chosen(store, names, where)
-        removed = Removed(store.name, *store.binary("store/remove.size", ids=ids)[0])
-        what = f"the whole corpus {store.name!r}, with its" if everything else f"from corpus {store.name!r}"
-        if confirm and not confirm(
-            f"Remove {what} {removed.documents:,} documents ({removed.tokens:,} tokens)?"
-        ):
-            raise CtxdbError("Nothing was removed.")
-        with store.transaction():
-            if everything:
-                _drop_corpus(store)
-            else:
-                store.run("store/documents.delete", ids=ids)
-                store.run("store/sources.forget_empty")
-        store.cache.clear()
-        if not everything:
-            with progress("Deleting the word forms that only they had", None):
-                store.run("store/remove.forget_lexemes")
-        if not everything and last_build(store):
-            note(
-                f"Their text is gone from every answer; {build_command(store)} takes them out of the counts."
-            )
+        removed = _remove_corpus(store, confirm) if everything else _remove(store, names, where, confirm)
+    store.cache.clear()
     return Rows(Removed, [removed])
 
 
-def _chosen(store: Store, names: list[str], where: Where) -> list[int]:
-    if "" in names:
-        raise UsageError(
-            "An empty name would mean the whole current folder; name a document, file or folder."
-        )
-    from ctxdb.read.cleaning import storable
+def _size(store: Store, ids: list[int] | None) -> Removed:
+    return Removed(store.name, *store.binary("store/remove.size", ids=ids)[0])
 
-    names = [storable(name) for name in names]
-    paths = [os.path.realpath(os.path.expanduser(name)) for name in names]  # noqa: PTH111
-    named = store.binary("store/remove.named", names=names, paths=paths, separator=os.sep)
-    if unknown := [name for name, ids in named if not ids]:
-        raise NotFoundError(f"No document has the name or the path {unknown[0]!r}. Nothing was removed.")
-    matching = documents_where(store, where)
-    chosen = {document for _, ids in named for document in ids} if names else set(matching or ())
-    if matching is not None:
-        chosen &= set(matching)
-    if not chosen:
-        raise NotFoundError("No document meets that condition. Nothing was removed.")
-    return sorted(chosen)
+
+def _ask(confirm: Confirm, what: str, removed: Removed, matched: Sequence[str] = ()) -> None:
+    documents = f"{removed.documents:,} document{'' if removed.documents == 1 else 's'}"
+    if confirm and not confirm(
+        "\n".join([*matched, f"Remove {what} {documents} ({removed.tokens:,} tokens)?"])
+    ):
+        raise CtxdbError("Nothing was removed.")
+
+
+def _remove_corpus(store: Store, confirm: Confirm) -> Removed:
+    removed = _size(store, None)
+    _ask(confirm, f"the whole corpus {store.name!r}, with its", removed)
+    with store.transaction():
+        _drop_corpus(store)
+    forget_copies(store)
+    return removed
+
+
+def _remove(store: Store, names: list[str], where: Where, confirm: Confirm) -> Removed:
+    from ctxdb.build.run import finish_removal
+    from ctxdb.manage import matching
+
+    prepare(store)
+    try:
+        match = matching.match(store, names, where)
+    except (NotFoundError, UsageError) as error:
+        # The same command again finds nothing, if it was interrupted once its documents had gone.
+        if not finish_removal(store):
+            raise
+        note(f"An interrupted removal is now finished. Beyond that: {error}")
+        return _size(store, [])
+    removed = _size(store, match.deleted)
+    _ask(
+        confirm,
+        f"from corpus {store.name!r}",
+        removed,
+        matching.shown(store, match, where) if confirm else (),
+    )
+    with store.transaction():
+        matching.carry_out(store, match)
+    if match.staying:
+        note(match.staying)
+    try:
+        finish_removal(store)
+    except BaseException:
+        note(f"The documents are gone, but not yet all their words; {build_command(store)} finishes that.")
+        raise
+    return removed
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ctxdb.build.settings import effective
 from ctxdb.db.schema import open_stored
-from ctxdb.db.state import Stored, last_build, version
+from ctxdb.db.state import Stored, build_command, last_build, version
 from ctxdb.db.store import Store
 from ctxdb.errors import CtxdbError
 from ctxdb.notes import note
@@ -19,7 +19,7 @@ class Status:
     sentences: int
     tokens: int
     up_to_date: bool
-    neighbours_lag: int  # tokens added since neighbours and dense vectors were made
+    neighbours_lag: int  # tokens added or removed since neighbours and dense vectors were made
     spaces: list[str]
     megabytes: int
 
@@ -49,12 +49,14 @@ def status_of(store: Store) -> Status:
     stored, built = store.rows(Stored, "store/build.stored")[0], last_build(store)
     documents, size = store.binary("store/build.sizes", corpus=store.name)[0]
     wanted = (version(), False, effective(stored.settings, stored.tokens))
-    lag = built.tokens - built.similarity_tokens if built else 0
+    lag = built.lag if built else 0
     if lag:
         note(
             f"In corpus {store.name!r}, neighbours and dense vectors lag by {lag:,} tokens. They are made "
-            "again when the corpus has grown by a tenth, or by `ctxdb build --full`."
+            "again when the corpus has changed by a tenth, or by `ctxdb build --full`."
         )
+    if built and built.version != version():
+        note(f"Corpus {store.name!r} was built by another version of ctxdb. Run {build_command(store)}.")
     return Status(
         corpus=store.name,
         documents=documents,

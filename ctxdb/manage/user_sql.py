@@ -13,12 +13,12 @@ from psycopg import sql as composing
 from psycopg.conninfo import make_conninfo
 from psycopg.pq import TransactionStatus
 
-from ctxdb.db import server
+from ctxdb.db import files, server
 from ctxdb.db.connection import database_errors, parameters
 from ctxdb.db.schema import open_stored
-from ctxdb.db.state import build_command
+from ctxdb.db.state import build_command, last_build, version
 from ctxdb.db.store import Store
-from ctxdb.errors import DatabaseError, NotFoundError, UsageError
+from ctxdb.errors import DatabaseError, NotBuiltError, NotFoundError, UsageError
 from ctxdb.notes import note
 from ctxdb.rows import Record, Rows
 
@@ -57,7 +57,24 @@ def sql(
             raise UsageError("Give one statement at a time; several need --write.") from None
         if isinstance(error.__cause__, psycopg.errors.UndefinedTable) and not store.corpora():
             raise NotFoundError(f"{error}\nThere is no corpus yet; `ctxdb ingest PATH` makes one.") from None
+        if (name := _unbuilt(store, error.__cause__)) is not None:
+            raise NotBuiltError(
+                f"`{name}` comes with a build, which corpus {store.name!r} lacks. "
+                f"Run {build_command(store)}; until then there are `documents`, `sentences` and `parses`."
+            ) from None
         raise
+
+
+def _unbuilt(store: Store, cause: BaseException | None) -> str | None:
+    """The view or function that a query missed, if a build would make it."""
+    if not isinstance(cause, psycopg.errors.UndefinedTable | psycopg.errors.UndefinedFunction):
+        return None
+    if store.name not in store.corpora() or ((built := last_build(store)) and built.version == version()):
+        return None
+    ours = {*files.created("ask", "VIEW"), *files.created("ask", "FUNCTION")}
+    # The server may speak any language, but it quotes the name or follows it with its arguments.
+    named = re.findall(r'(\w+)(?:\(|\s?["»”])', cause.diag.message_primary or "")
+    return next((name for name in named if name in ours), None)
 
 
 def _read(store: Store, query: str, values: Any) -> Rows[Record]:

@@ -19,6 +19,7 @@ CREATE TABLE stored_copies (
 );
 
 CREATE TABLE stored_removed (id bigint PRIMARY KEY, forms text[] NOT NULL);
+ALTER TABLE stored_removed ALTER forms SET STATISTICS 0;  -- or they would outlast the rows
 -- Format 0001 does not say whether its last removal came to its end.
 INSERT INTO stored_removed SELECT 0, '{}' FROM stored_state WHERE removals > 0;
 
@@ -53,8 +54,11 @@ COMMENT ON VIEW stored_copied IS 'Each document as a copy of its file would have
 # "ReadOptions(text_field='body', id_field=None, ...)" becomes "text_field='body'": only what was given,
 # so that an option that comes later does not make every file look unfinished.
 SOURCES = r"""
-UPDATE stored_sources
-SET read_digest = digest,
+UPDATE stored_sources s
+SET read_digest = CASE WHEN finished IS NOT NULL OR NOT EXISTS (
+        -- One document that is unfinished has changed: what is stored is not from these bytes.
+        SELECT FROM stored_documents WHERE source_id = s.id HAVING count(*) = 1 AND min(record) = ''
+    ) THEN digest END,
     finished = ltrim(regexp_replace(regexp_replace(finished, '^ReadOptions\((.*)\)$', ', \1'),
                                     ', \w+=None', '', 'g'), ', ')
 """

@@ -9,6 +9,7 @@ CREATE TABLE next_state (
     last_sentence bigint NOT NULL,
     tokens bigint NOT NULL,
     similarity_tokens bigint NOT NULL,  -- the corpus's size when neighbours and dense vectors were made
+    removed_tokens bigint NOT NULL,     -- taken out of the counts since then
     settings jsonb NOT NULL,
     built_at timestamptz NOT NULL DEFAULT clock_timestamp()
 );

@@ -11,32 +11,35 @@ CREATE UNLOGGED TABLE scratch_weights (head integer, relation integer, dependent
 
 -- name: count
 WITH sentences AS NOT MATERIALIZED (
-    SELECT * FROM next_sentences WHERE counted AND id > %(since)s
+    SELECT words, heads, relations, 1 AS count FROM next_sentences WHERE counted AND id > %(since)s
+    UNION ALL
+    SELECT words, heads, relations, -1 FROM scratch_removed WHERE counted AND id <= %(since)s
 ), links AS NOT MATERIALIZED (
     SELECT *
-    FROM (SELECT words[unnest(heads)] AS head, unnest(relations) AS relation, unnest(words) AS dependent
+    FROM (SELECT words[unnest(heads)] AS head, unnest(relations) AS relation, unnest(words) AS dependent, count
           FROM sentences) e
     WHERE head > 0 AND dependent > 0 AND relation <> ALL (ARRAY(SELECT id FROM next_relations WHERE NOT counted))
+), content_words AS NOT MATERIALIZED (
+    SELECT id FROM (TABLE next_words UNION ALL TABLE prior_words) w WHERE pos IN ('n', 'v', 'a', 'r')
 ), nearby AS NOT MATERIALIZED (
     -- Content words within five words of each other.
-    SELECT word AS head, unnest(following) AS dependent
+    SELECT word AS head, unnest(following) AS dependent, s.count
     FROM sentences s,
          LATERAL (SELECT t.word, w.id IS NOT NULL AS content,
                          array_agg(w.id) OVER (ORDER BY t.place ROWS BETWEEN 1 FOLLOWING AND 5 FOLLOWING) AS following
                   FROM unnest(s.words) WITH ORDINALITY t (word, place),
-                       LATERAL (SELECT CASE WHEN t.word IN (SELECT id FROM next_words WHERE pos IN ('n', 'v', 'a', 'r'))
-                                            THEN t.word END AS id OFFSET 0) w
+                       LATERAL (SELECT CASE WHEN t.word IN (TABLE content_words) THEN t.word END AS id OFFSET 0) w
                   WHERE t.word > 0) t
     WHERE content
 ), pairs AS NOT MATERIALIZED (
-    SELECT head, dependent FROM links WHERE %(space)s = 'filtered'
+    SELECT head, dependent, count FROM links WHERE %(space)s = 'filtered'
     UNION ALL
-    SELECT head, dependent FROM nearby WHERE %(space)s = 'window' AND dependent > 0
+    SELECT head, dependent, count FROM nearby WHERE %(space)s = 'window' AND dependent > 0
 ), edges AS (
-    SELECT head, relation, dependent, 1 AS count FROM links WHERE %(space)s = 'syntax'
+    SELECT head, relation, dependent, count FROM links WHERE %(space)s = 'syntax'
     UNION ALL
     -- Under a relation that is its own inverse, a word beside itself is both an edge and its inverse.
-    SELECT least(head, dependent), 0, greatest(head, dependent), 1 + (head = dependent)::integer FROM pairs
+    SELECT least(head, dependent), 0, greatest(head, dependent), count * (1 + (head = dependent)::integer) FROM pairs
     UNION ALL
     SELECT *
     FROM (SELECT word_id, relation_id, unnest(contexts) AS context, unnest(counts) FROM prior_vectors
@@ -46,7 +49,7 @@ WITH sentences AS NOT MATERIALIZED (
 INSERT INTO scratch_counts
 SELECT head, relation, dependent, sum(count)
 FROM edges WHERE mod(head, %(shards)s) = %(shard)s
-GROUP BY head, relation, dependent;
+GROUP BY head, relation, dependent HAVING sum(count) > 0;
 
 -- name: marginals
 INSERT INTO scratch_marginals

@@ -1,8 +1,5 @@
 -- A word's exemplars: the sentences that hold it.
 
--- name: carry
-INSERT INTO next_exemplars SELECT * FROM prior_exemplars;
-
 -- name: gather
 -- A stretch of sentences at a time, so that each sort fits in memory.
 INSERT INTO next_exemplars

@@ -27,7 +27,8 @@ SELECT s.revision <> b.revision FROM built_state b, stored_state s;
 
 -- name: record
 INSERT INTO next_state
-VALUES (%(version)s, %(revision)s, %(removals)s, %(last_sentence)s, %(tokens)s, %(similarity_tokens)s, %(settings)s);
+VALUES (%(version)s, %(revision)s, %(removals)s, %(last_sentence)s, %(tokens)s, %(similarity_tokens)s,
+        %(removed_tokens)s, %(settings)s);
 
 -- name: resources
 -- The shards are the parallelism, and together take about as much memory as the server's own buffers.

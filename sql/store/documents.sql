@@ -47,6 +47,11 @@ UPDATE stored_documents SET sentences = sentences + %(sentences)s, tokens = toke
 
 -- name: delete
 WITH deleted AS (DELETE FROM stored_documents WHERE id = ANY (%(ids)b::bigint[]) RETURNING source_id),
+removed AS (
+    INSERT INTO stored_removed
+    SELECT id, ARRAY(SELECT (SELECT form FROM stored_lexemes WHERE id = lexeme) FROM unnest(lexemes) lexeme)
+    FROM stored_sentences WHERE document_id = ANY (%(ids)b::bigint[])
+),
 unfinished AS (UPDATE stored_sources SET finished = NULL WHERE id IN (SELECT source_id FROM deleted))
 UPDATE stored_state SET revision = revision + 1, removals = removals + 1;
 

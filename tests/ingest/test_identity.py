@@ -5,9 +5,12 @@ import os
 import shutil
 import sys
 import zipfile
+from contextlib import nullcontext
+from itertools import pairwise
 
 import pytest
 
+from ctxdb.ingest import batches
 from ctxdb.ingest import run as ingesting
 from ctxdb.notes import collect_notes
 from ctxdb.read import limits
@@ -36,11 +39,11 @@ def test_the_same_ingest_again_reads_nothing_and_changes_nothing(corpus, a, b, t
 
 def test_ids_recur_across_and_within_files(corpus, a, b, tmp_path):
     c = write(tmp_path / "c.conllu", document(1, 5), document(1, 6), document(1, 5))
-    assert store(corpus, a, b, c, replace=True).documents == 6
-    write(c, document(1, 7), document(1, 6), document(1, 5))
+    assert store(corpus, a, b, c, replace=True).documents == 7
+    write(c, document(1, 7), document(1, 5), document(1, 6), document(1, 5))
     done = store(corpus, a, b, c, replace=True)
     assert (done.documents, done.replaced) == (1, 0)
-    assert numbers(corpus) == [1, 2, 3, 4, 5, 6, 7]
+    assert numbers(corpus) == [1, 2, 3, 4, 5, 5, 6, 7]
 
 
 def test_a_changed_document_is_replaced_only_when_asked(corpus, a, run):
@@ -192,3 +195,51 @@ def test_a_file_name_that_is_not_unicode(corpus, a, tmp_path):
         store(corpus, tmp_path)
         assert numbers(corpus) == [1, 1, 2, 3]
     assert corpus.remove(odd)[0].documents == 2
+
+
+@pytest.mark.parametrize("record", [None, 7])
+def test_equal_records_are_separate_documents(corpus, tmp_path, record):
+    path = write(tmp_path / "a.conllu", *[document(record, 1)] * 5, document(record, 2))
+    done = store(corpus, path)
+    assert (done.documents, done.already_stored) == (6, 0)
+    assert store(corpus, path, replace=True).documents == 0
+    write(path, path.read_text(), document(record, 1))
+    done = store(corpus, path)
+    assert (done.documents, done.changed) == (1, 0)
+    assert numbers(corpus) == [1] * 6 + [2]
+
+
+def test_equal_strings_are_separate_documents(corpus):
+    assert [store(corpus, texts=["Yes, it was."] * times).documents for times in (3, 3, 4)] == [3, 0, 1]
+
+
+def test_replace_mends_a_file_that_was_read_with_the_wrong_options(corpus, tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_bytes(
+        "text\nWe flew to Łódź today.\nWe flew to Łódź today.\nDogs bark.\n".encode("iso-8859-2")
+    )
+    store(corpus, path, encoding="latin-1")
+    done = store(corpus, path, encoding="iso-8859-2")
+    assert (done.documents, done.changed) == (0, 2)
+    assert store(corpus, path, encoding="iso-8859-2", replace=True).replaced == 2
+    assert table(corpus, "SELECT text FROM sentences") == [
+        ("Dogs bark.",),
+        *[("We flew to Łódź today.",)] * 2,
+    ]
+
+
+def test_two_columns_of_a_table_are_two_texts(corpus, tmp_path):
+    path = write(tmp_path / "a.csv", "liked,disliked\nThe food was good.,The service was slow.\n")
+    assert [store(corpus, path, text_field=name).documents for name in ("liked", "disliked")] == [1, 1]
+
+
+@pytest.mark.parametrize("one_document", [True, False])
+def test_progress_follows_what_is_stored(corpus, tmp_path, monkeypatch, one_document):
+    held = map(sentence, range(100)) if one_document else (document(n, n) for n in range(100))
+    path, shares = write(tmp_path / "a.conllu", *held), []
+    report = nullcontext(lambda done, _: shares.append(done / path.stat().st_size))
+    monkeypatch.setattr(ingesting, "progress", lambda *_: report)
+    monkeypatch.setattr(batches, "BATCH_CHARACTERS", 200)
+    store(corpus, path, workers=1)
+    assert shares[-1] == pytest.approx(1)
+    assert all(0 <= later - earlier < 0.2 for earlier, later in pairwise([0, *shares]))

@@ -1,9 +1,13 @@
 """Removing documents and corpora, and what a user has made beside them."""
 
+import shutil
+
 import pytest
 
 import ctxdb
-from tests.storing import administer, document, names, numbers, store, table, triples, write
+from ctxdb.db.where import documents_where
+from ctxdb.notes import collect_notes
+from tests.storing import administer, document, leaks, names, numbers, store, table, write
 
 
 @pytest.fixture
@@ -58,27 +62,97 @@ def test_nothing_goes_without_being_asked_for(corpus, folder, remove, run, monke
     assert numbers(corpus) == [2, 3]
 
 
-def test_the_text_goes_at_once_and_the_counts_with_the_next_build(corpus, folder, new_corpus):
+def test_it_shows_what_it_matched_before_it_asks(corpus, tmp_path, remove):
+    dates = ["31/01/2019", "15/06/2024", "01/12/2024", *["1 May 2030"] * 20]
+    store(corpus, write(tmp_path / "a.conllu", *(document(n, n, date=date) for n, date in enumerate(dates))))
+    asked = remove("--where", "date>2024", stdin="n\n").err
+    assert "  and 10 more\nRemove from corpus" in asked
+    assert "a.conllu#22" in asked
+    done = remove("--where", "date<2020-01-01", stdin="y\n")
+    assert done.err.startswith("  a.conllu#0  date=31/01/2019  bank charge kind0 bank\nRemove from corpus")
+    assert remove("--where", "date!=2031", "--yes").status == 1  # which would be all of them
+    assert numbers(corpus) == list(range(1, 23))
+
+
+def test_every_document_can_go(corpus, folder):
     corpus.ingest(folder)
-    corpus.remove("third")
-    for query in (
-        "text FROM exemplars",
-        "form FROM tokens",
-        "form FROM stored_lexemes",
-        "path FROM stored_sources",
-    ):
-        assert not [
-            text for (text,) in table(corpus, f"SELECT {query}") if "kind3" in text or "b.conllu" in text
-        ]
-    assert not corpus.examples("kind3")
-    assert not corpus.status()[0].up_to_date
-    store(corpus, added := write(folder / "c.conllu", document(1, 4)))
-    corpus.build()
-    (clean := new_corpus()).ingest([folder / "old", added])
-    assert triples(corpus) == triples(clean)
     corpus.remove(folder)
-    assert corpus.build()[0].up_to_date
+    assert corpus.status()[0].up_to_date
     assert not table(corpus, "TABLE words")
+
+
+@pytest.fixture
+def copies(corpus, tmp_path):
+    for name in "abc":
+        write(tmp_path / name / "report.conllu", document(1, 1, year=2019), document(2, 2, year=2020))
+    write(tmp_path / "b" / "other.conllu", document(1, 3))
+    assert store(corpus, tmp_path).documents == 3
+    return tmp_path
+
+
+@pytest.mark.parametrize("by_condition", [False, True])
+def test_removing_one_copy_keeps_the_others_text(corpus, copies, by_condition):
+    def remove(name):
+        with collect_notes() as notes:
+            corpus.remove(where=f"folder={copies.name}/{name}") if by_condition else corpus.remove(
+                copies / name
+            )
+        return " ".join(notes)
+
+    assert len(documents_where(corpus.store, f"folder={copies.name}/b")) == 3
+    assert str(copies / "b" / "report.conllu") in remove("a")
+    assert ("b/report.conllu#1", str(copies / "b" / "report.conllu"), f"{copies.name}/b") in table(
+        corpus, "SELECT name, source, metadata ->> 'folder' FROM documents"
+    )
+    assert store(corpus, copies / "b", copies / "c").documents == 0
+    assert str(copies / "b" / "report.conllu") in remove("c")
+    assert numbers(corpus) == [1, 2, 3]
+    assert remove("b") == ""
+    assert numbers(corpus) == []
+    assert leaks(corpus, "report") == []
+
+
+def test_a_condition_that_every_copy_meets_removes_the_text(corpus, copies):
+    assert corpus.remove(where="year=2019")[0].documents == 1
+    assert numbers(corpus) == [2, 3]
+
+
+def test_a_part_of_one_copy_is_removed_and_comes_back(corpus, copies):
+    corpus.remove(copies / "a", where="year=2019")
+    assert names(corpus) == ["a/report.conllu#2", "b/other.conllu#1", "b/report.conllu#1"]
+    assert store(corpus, copies).documents == 0
+    assert names(corpus) == ["a/report.conllu#1", "a/report.conllu#2", "b/other.conllu#1"]
+    corpus.remove([copies / "a", copies / "b"])
+    assert names(corpus) == ["c/report.conllu#1", "c/report.conllu#2"]
+
+
+@pytest.mark.parametrize("given", ["", "a"])
+def test_replacing_one_copy_keeps_the_others_text(corpus, copies, given):
+    write(copies / "a" / "report.conllu", document(1, 8), document(2, 9))
+    store(corpus, copies / given, replace=True)
+    assert numbers(corpus) == [1, 2, 3, 8, 9]
+    corpus.remove([copies / "a", copies / "b"])
+    assert numbers(corpus) == [1, 2]
+
+
+def test_a_copy_that_has_changed_or_moved_is_forgotten(corpus, copies):
+    write(copies / "b" / "report.conllu", document(1, 9))
+    (copies / "c").rename(copies / "d")
+    store(corpus, copies)
+    corpus.remove([copies / "a", copies / "d"])
+    assert numbers(corpus) == [3, 9]
+
+
+def test_a_copied_archive_keeps_its_members_names(corpus, tmp_path):
+    write(tmp_path / "in" / "x" / "a.conllu", document(1, 1))
+    (tmp_path / "zips").mkdir()
+    first = shutil.make_archive(tmp_path / "zips" / "first", "zip", tmp_path / "in")
+    shutil.copy(first, tmp_path / "zips" / "second.zip")
+    store(corpus, tmp_path / "zips")
+    corpus.remove(first)
+    assert table(corpus, "SELECT name, metadata ->> 'folder', metadata ->> 'file' FROM documents") == [
+        ("second.zip/x/a.conllu#1", "second.zip/x", "a.conllu")
+    ]
 
 
 def test_a_whole_corpus(corpus, folder, remove):

@@ -94,3 +94,14 @@ def test_no_process_list_shows_the_password(url, corpus):
             family = [own := psutil.Process(shell.pid), *wait_until(own.children)]
             assert not [p.cmdline() for p in family if f"password={password}" in " ".join(p.cmdline())]
         assert "kind1" in shell.communicate()[0]
+
+
+@pytest.mark.parametrize(
+    "query", ["TABLE tokens", "TABLE {}.triples", "SELECT paraphrases('charge', 'v', '{{}}')"]
+)
+def test_a_built_view_before_a_build_names_the_build(corpus, query):
+    corpus.ingest(texts=["Dogs bark."], build=False)
+    with pytest.raises(ctxdb.NotBuiltError, match=f"ctxdb build --corpus {corpus.name}"):
+        corpus.sql(query.format(corpus.name))
+    with pytest.raises(ctxdb.DatabaseError, match="tokenz"):
+        corpus.sql("TABLE tokenz")
