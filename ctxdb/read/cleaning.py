@@ -19,6 +19,7 @@ _LOOK_ALIKES = {
 _LOOK_ALIKE = re.compile(f"[{''.join(_LOOK_ALIKES)}]")
 _DROPPED = re.compile(f"(?<= )[{_INVISIBLE}\ud800-\udfff]+ |[{_INVISIBLE}\ud800-\udfff]+")
 _DAMAGE = re.compile(f"[{_INVISIBLE}\ud800-\udfff{''.join(_LOOK_ALIKES)}]")
+_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")  # as in what is copied from a terminal
 _SOFT_BREAK = re.compile("\xad[ \t]*\n[ \t]*")
 
 
@@ -38,6 +39,8 @@ def paragraphs(text: str) -> list[str]:
 
 def mend(text: str) -> str:
     """Compose accents, spell out ligatures, make odd spaces plain and drop what is invisible."""
+    if "\x1b" in text:
+        text = _COLOUR.sub("", text)
     if text.isascii() and "\0" not in text:
         return text
     if _DAMAGE.search(text):

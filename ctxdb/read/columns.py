@@ -11,7 +11,24 @@ from ctxdb.notes import note
 from ctxdb.read.metadata import jsonable, typed
 
 Reading = Callable[[str], Any]  # gives None for a cell that it cannot read
-_MISSING = frozenset(("", "-", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"))
+_MISSING = frozenset(
+    (
+        "",
+        "-",
+        "na",
+        "n/a",
+        "#n/a",
+        "nan",
+        "null",
+        "none",
+        "\\n",
+        "#div/0!",
+        "#value!",
+        "#ref!",
+        "#num!",
+        "#name?",
+    )
+)
 _SHARE = 0.6  # of a column's cells that must be numbers, or dates
 _LONGEST = 40  # characters of a number or a date
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[., '’]\d{3})+")

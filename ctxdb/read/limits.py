@@ -3,7 +3,7 @@
 RECORD = 100_000_000  # characters in one line, table cell or document
 TOKEN = 100_000  # characters without a space
 SENTENCE = 32_767  # tokens; a position is a smallint
-WHOLE_FILE = 2_000_000_000  # bytes, unpacked, of a PDF, Word, EPUB or Excel file
+WHOLE_FILE = 2_000_000_000  # bytes, unpacked, of a PDF, Word, ODT, RTF, EPUB or Excel file
 NESTING = 100  # levels of a record's fields
 
 # Text compresses some 3 to 20 times, and DEFLATE cannot pass 1,032.

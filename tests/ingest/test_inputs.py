@@ -60,6 +60,21 @@ def test_records_give_three_documents_and_the_clean_triples(path, ingest, corpus
     assert triples(corpus) == clean
 
 
+def test_awkward_files_give_whole_sentences_of_plain_words(ingest, corpus):
+    counts = {
+        "tweets.txt": 4,
+        "sup.html": 2,
+        "report_with_table.pdf": 3,
+        "columns_by_rows.pdf": 4,
+        "gut.txt": 1,
+    }
+    counts |= {"markup_in_field.jsonl": 3, "sub.srt": 3, "tei.xml": 1, "mbox": 1}
+    assert ingest(*(INPUTS / "misread" / name for name in counts), "--no-build").status == 0
+    stored = "SELECT metadata ->> 'file', count(*) FROM documents d JOIN sentences s ON s.document_id = d.id"
+    assert dict(table(corpus, f"{stored} GROUP BY 1")) == counts
+    assert not table(corpus, "SELECT text FROM sentences WHERE text ~ '[_<>=0-9]'")
+
+
 @files("parsed")
 def test_parsed_files(path, ingest, corpus, clean_parsed):
     assert ingest(path).status == 0

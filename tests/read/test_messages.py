@@ -93,3 +93,8 @@ def test_webvtt_that_rolls_up(saved):
     )
     assert found.paragraphs == ["i paid the fee & left", "that was all", "was it"]
     assert found.column("language") == ["en"]
+
+
+def test_padded_lines_of_a_message_are_still_decoded(saved):
+    padded = mail(TEXT, cte="quoted-printable").as_string().replace("\n", "  \n").replace("\n  \n", "\n\n")
+    assert saved("a.eml", padded).paragraphs == [TEXT]

@@ -108,3 +108,12 @@ def test_a_turned_page_is_read_and_a_watermark_is_not(saved):
 
 def test_a_scanned_pdf_is_reported(saved):
     assert "scanned" in saved("a.pdf", pdf([])).problems[0].message
+
+
+def test_sentences_that_recur_from_page_to_page_are_no_margin(saved):
+    texts = [f"The council met on day {day}." for day in range(4)]
+    pages = [
+        [line(f"Part {n // 2}", 50, 770), line(text, 50, 700), line("All rights reserved.", 50, 40)]
+        for n, text in enumerate(texts)
+    ]
+    assert " ".join(saved("a.pdf", pdf(*pages)).paragraphs) == " ".join(texts)

@@ -14,6 +14,7 @@ from ctxdb.read.origin import Origin
 from ctxdb.read.table import Cells, is_names, read_table
 
 _DECLARED = re.compile(r'"?sep=([^\w\s"]|\t)"?\s*?\n')  # Excel's first line
+_FENCE = re.compile(r"```\w*\s*?$", re.MULTILINE)  # around a table that was copied from Markdown
 _NO_SEPARATOR = "\x1f"  # for a file of one column, where commas belong to the text
 _SAMPLE = 200
 
@@ -23,7 +24,9 @@ def read(
 ) -> Iterator[Document | Problem]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD))
     start = opening(stream, options.encoding)
-    numbered = enumerate(lines(stream, options.encoding), 1)
+    numbered: Iterator[tuple[int, str]] = enumerate(lines(stream, options.encoding), 1)
+    if _FENCE.match(start):
+        numbered = (item for item in numbered if not _FENCE.match(item[1]))
     if declared := _DECLARED.match(start):
         separator = declared[1]
         next(numbered)

@@ -14,7 +14,8 @@ from ctxdb.read.origin import Origin, too_long
 from ctxdb.read.records import Row, read_rows
 
 DECODER = json.JSONDecoder(strict=False)  # tabs are often left unescaped
-_BETWEEN = re.compile(r"[\s,\[\]\ufeff]*")
+ASIDE = re.compile(r"(?:```|//|#).*")  # a comment, or the fence that is copied with a listing
+_BETWEEN = re.compile(rf"(?:[\s,\[\]\ufeff]+|{ASIDE.pattern})*+")
 _LONGEST_LITERAL = 12  # an error this near the buffer's end may be a cut "-Infinity" or escape
 
 
@@ -39,7 +40,11 @@ def as_row(value: Any, line: int, origin: Origin) -> Row | Problem:
 
 def explain(error: Exception) -> str:
     cause = getattr(error, "msg", "too large or too deep").removesuffix(" at")
-    return f"the record is not JSON ({cause}); it may be cut short. Mend it."
+    comma = isinstance(error, json.JSONDecodeError) and error.doc[
+        max(error.pos - 99, 0) : error.pos + 1
+    ].rstrip("]} \t\n").endswith(",")
+    why = "a comma may be one too many, or the record cut short" if comma else "it may be cut short"
+    return f"the record is not JSON ({cause}); {why}. Mend it."
 
 
 def _records_within(outer: dict[str, Any], options: ReadOptions) -> list[Any] | None:
@@ -106,8 +111,9 @@ class _Scanner:
         while True:
             between = _BETWEEN.match(self._buffer, self._at)
             assert between
-            self._unclosed += between[0].count("[") - between[0].count("]")
-            self.in_array |= "[" in between[0]
+            marks = ASIDE.sub("", between[0])
+            self._unclosed += marks.count("[") - marks.count("]")
+            self.in_array |= "[" in marks
             if "\n" in between[0]:
                 self._indent = between[0].rpartition("\n")[2]
             self._move(between.end())

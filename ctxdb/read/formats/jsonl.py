@@ -23,7 +23,7 @@ def _rows(text: Iterable[str], origin: Origin) -> Iterator[Row | Problem]:
     for number, line in enumerate(text, 1):
         if message := flaw(line):
             yield origin.problem(message, number)
-        elif line := line.strip().removesuffix(","):
+        elif (line := line.strip().removesuffix(",")) and not json.ASIDE.match(line):
             try:
                 value = json.DECODER.decode(line)
             except (ValueError, RecursionError) as error:

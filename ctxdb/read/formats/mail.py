@@ -21,6 +21,8 @@ from ctxdb.read.origin import Origin, too_long, with_paragraphs
 from ctxdb.read.rendering import remove, rendered
 
 _HEADERS = ("from", "to", "cc", "subject", "date", "newsgroups")
+# Spaces that transport adds at a line's end, and that keep `email` from decoding quoted-printable text.
+_PADDED = re.compile(rb"(?:(?<==)|(?<=quoted-printable)|(?<=base64))[ \t]+$", re.MULTILINE | re.IGNORECASE)
 _QUOTE = re.compile(
     r"(?:^On .{1,200}\n?.{0,200}wrote: *\n|^.{1,200}(?:wrote|writes): *\n)?\n{0,2}(?:^>.*\n)+", re.M
 )
@@ -68,7 +70,7 @@ def _messages(text: Iterable[str]) -> Iterator[tuple[int, int, bytes]]:
 def _documents(data: bytes, origin: Origin, place: int, line: int) -> list[Document | Problem]:
     if len(data) > limits.RECORD:
         raise InputError(too_long("the message"))
-    message = email.message_from_bytes(data, policy=email.policy.default)
+    message = email.message_from_bytes(_PADDED.sub(b"", data), policy=email.policy.default)
     if not message.keys():
         raise InputError("it has no mail header. Give it the suffix of its real format.")
     metadata = _metadata(message)

@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 from markdown_it import MarkdownIt
 
+from ctxdb.read.cleaning import mend
 from ctxdb.read.decoding import whole_text
 from ctxdb.read.document import Document, Problem, ReadOptions
 from ctxdb.read.markup import FORMATTING, html_paragraphs
@@ -24,7 +25,7 @@ _NAME = re.compile(r"</?([\w:-]*)")
 
 
 def read(stream: io.BufferedReader, origin: Origin, options: ReadOptions) -> list[Document | Problem]:
-    metadata, text = _front_matter(whole_text(stream, options.encoding).replace("\0", ""))
+    metadata, text = _front_matter(mend(whole_text(stream, options.encoding)))
     text = _without_unclosed(_FOOTNOTE.sub(lambda mark: "\n" if mark[0].endswith(":") else "", text))
     tokens = _MARKDOWN.parse(text)
     for token in tokens:

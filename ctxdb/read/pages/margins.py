@@ -11,6 +11,7 @@ from ctxdb.read.wrapping import is_stopped
 _PAGE_NUMBER = re.compile(r"[-–—|\[ ]*(?:page |p\. ?)?(?:0|[ivx]{1,5})(?: ?(?:of|/) ?0)?[-–—|\] ]*")
 _ROWS = 3  # at most, at the top and at the foot of a page
 _APART = 1.8  # from the next row, in the size of the type; lines of a paragraph are some 1.2 apart
+_FOOT = 72  # points from the lower edge: the usual margin of an inch
 _SHORT = 0.6  # of the page's widest line
 
 
@@ -20,7 +21,6 @@ class _Row(NamedTuple):
     shape: str
     apart: bool  # from the body of the page
     short: bool
-    top: bool
 
 
 def without_margins(pages: list[list[Line]]) -> list[Line]:
@@ -33,7 +33,8 @@ def without_margins(pages: list[list[Line]]) -> list[Line]:
         if any(_PAGE_NUMBER.fullmatch(_shape(line.text)) for line in row.lines):
             return row.apart or len(row.lines) == 1
         often = 2 if row.apart else max(2, len(pages) // 4)
-        sentence = (row.top or not row.apart) and is_stopped(row.lines[0].text)
+        foot = row.apart and row.lines[0].bottom < _FOOT  # which may be a sentence: "All rights reserved."
+        sentence = not foot and is_stopped(row.lines[0].text)
         return shapes[row.shape, row.height] >= often and (row.apart or row.short) and not sentence
 
     used = Counter(row.height for row in rows)
@@ -67,7 +68,6 @@ def _edge(page: list[Line], *, top: bool) -> list[_Row]:
             _shape(" ".join(sorted(line.text for line in row))) + f" {row[0].size:.0f}",  # a title is larger
             any(wide[place : max(place + 1, 2)]),
             sum(line.right - line.left for line in row) < _SHORT * widest,
-            top,
         )
         for place, row in enumerate(rows[:_ROWS])
     ]
