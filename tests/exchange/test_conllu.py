@@ -126,6 +126,14 @@ def test_mended_lemmas_come_back(corpus, again, triples, built):
     assert ("sold", "sold", "a") in [tuple(row.values()) for row in copy.sql(words)]
 
 
+def test_a_corpus_of_the_first_format_needs_no_migration(corpus, run):
+    corpus.ingest(texts=["Banks charge fees."], workers=1, build=False)
+    corpus.sql("DROP TABLE stored_corrections; UPDATE ctxdb_version SET version_num = '0001'", write=True)
+    done = run("export", "conllu", "--corpus", corpus.name)
+    assert [token["form"] for token in conllu.parse(done.out)[0]] == ["Banks", "charge", "fees", "."]
+    assert "as the parser gave them" in done.err
+
+
 def test_roots_and_features_are_as_the_format_requires(corpus, again, tmp_path):
     rows = ["1 Two two NUM CD NumType=Card|Number=Plur 2 SBJ _ _", "2 left leave VERB VBD _ 0 Pred _ _"]
     (tmp_path / "prague.conllu").write_text("\n".join(rows).replace(" ", "\t"))
