@@ -10,6 +10,7 @@ from ctxdb.db.store import Store
 from ctxdb.evaluate.task import Score, Setup
 from ctxdb.export.run import export
 from ctxdb.manage import demo, growth, removal, status, user_sql
+from ctxdb.manage.lemma import lemma
 from ctxdb.parameters import About, Command, Seed, Texts, command, listed
 from ctxdb.questions.complete import complete
 from ctxdb.questions.compositionality import compositionality
@@ -113,6 +114,7 @@ class Corpus:
     build = _method(growth.build)
     status = _method(status.status)
     remove = _method(removal.remove)
+    lemma = _method(lemma)
     demo = _method(demo.demo)
     sql = _method(user_sql.sql)
 

@@ -6,8 +6,7 @@ import os
 import re
 import sys
 
-# Each module adds its commands to `app`.
-from ctxdb.cli import commands, manage  # noqa: F401
+from ctxdb.cli import commands  # noqa: F401  (it adds them to `app`)
 from ctxdb.cli.command import app
 from ctxdb.errors import CtxdbError, UsageError
 from ctxdb.notes import logger

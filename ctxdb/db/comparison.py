@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
+from string import digits
 from typing import Any
 
 from ctxdb.db.dates import INSTANT, MONTHS, Period, Readings, at_clock, day_of, is_date
@@ -62,9 +63,8 @@ def beyond(field: Field, sign: str, bound: str) -> list[bool]:
     if field.type != "number" or number is None:
         if is_date(bound) and all(field.dates):
             return _dated(field, sign, bound)
-        if field.type == "text" and _sorts_as_text(field, bound):
-            start = folded(bound)  # it covers whatever starts with it: Miller is not past M
-            return [holds(folded(value)[: len(start)], start) for value in field.values]
+        if field.type == "text" and (found := _alphabetical(field, holds, bound)) is not None:
+            return found
     if number is not None and None not in field.numbers:
         return [holds(own, number) for own in field.numbers]
     if field.type == "mixed":
@@ -76,14 +76,30 @@ def beyond(field: Field, sign: str, bound: str) -> list[bool]:
     raise _refusal(field, sign, bound, f"{field.described()}. {advice}")
 
 
-def _sorts_as_text(field: Field, bound: str) -> bool:
-    """Names do, and codes of a fixed width such as doc017 or 2019-01-31_notes; $35 and Q1 2020 do not."""
-    if not re.search(r"\d", bound):
-        return not all(folded(value) in MONTHS for value in field.values)
-    if not re.fullmatch(r"[^\W\d]\D*\d+\D*|(?:[^\W\d]\D*)?\d{4}-\d\d.*", bound):
-        return False
-    code = re.compile(re.sub(r"\d", r"\\d", re.escape(folded(bound))) + r"(?![.,]?\d)")
-    return all(code.match(folded(value)) for value in field.values)
+def _alphabetical(field: Field, holds: Callable[[Any, Any], bool], bound: str) -> list[bool] | None:
+    """None where the alphabet would mislead: for $35, for Spring 2020, and for doc20 beside doc100."""
+    start, values = folded(bound), list(map(folded, field.values))
+    found = [holds(value[: len(start)], start) for value in values]  # so Miller is not past M
+    if not re.search(r"\d", start):
+        return None if all(value in MONTHS for value in values) else found
+    if re.match(r"\d{4}-\d\d", start):  # names that open with a date
+        return found if all(re.match(r"\d{4}-\d\d", value) for value in values) else None
+    year = re.search(r"\s(?=(1[5-9]|20)\d\d\b)", start)
+    if re.match(r"[^\w/]*\d", start) or (year and not all(v.startswith(start[: year.end()]) for v in values)):
+        return None
+    # The first digits of numbers of one width stand for all those numbers, as a letter does for names.
+    stem = start.rstrip(digits)
+    rests = (value[len(stem) :].replace(",", "") for value in values if value.startswith(stem))
+    widths = {len(rest) - len(rest.lstrip(digits)) for rest in rests}
+    if len(widths) == 1 and stem != start and any(value.startswith(start) for value in values):
+        return found
+    size = _by_size(start)
+    return found if found == [holds(_by_size(value)[: len(size)], size) for value in values] else None
+
+
+def _by_size(text: str) -> str:
+    """The text with its numbers padded to one width, so that 20 comes before 100."""
+    return re.sub(r"\d{1,3}(?:,\d{3})+|\d+", lambda number: number[0].replace(",", "").zfill(30), text)
 
 
 def _dated(field: Field, sign: str, bound: str) -> list[bool]:

@@ -1,9 +1,9 @@
 """Adding documents to a corpus, and building it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import chain
 from os import PathLike
-from typing import Any
+from typing import Annotated, Any, Literal
 
 from ctxdb.db.schema import prepare
 from ctxdb.db.state import last_build
@@ -12,6 +12,7 @@ from ctxdb.errors import UsageError
 from ctxdb.ingest.summary import Ingested
 from ctxdb.manage.removal import kept_only_if_filled
 from ctxdb.manage.status import Status, status_of
+from ctxdb.parameters import About, Texts, command, listed
 from ctxdb.rows import Rows
 
 Path = str | PathLike[str]
@@ -24,30 +25,36 @@ def _items(given: Any) -> Iterable[Any]:
     return given.to_dict("records") if hasattr(given, "itertuples") else given
 
 
+@command(
+    "ingest reports/",
+    "ingest answers.csv --text-field answer --corpus survey",
+    'ingest --from-query "SELECT id, body, year FROM public.posts" --text-field body',
+    panel="Corpora",
+)
 def ingest(
     store: Store,
     /,
-    paths: Path | Iterable[Any] = (),
+    paths: Annotated[
+        Path | Iterable[Any], About("Files, folders, archives; - is standard input.", "PATH")
+    ] = (),
     *,
     texts: Iterable[Any] | None = None,
-    from_query: str | None = None,
-    build: bool = True,
-    replace: bool = False,
-    text_field: str | None = None,
-    id_field: str | None = None,
-    encoding: str | None = None,
-    kind: str | None = None,
-    model: str | None = None,
-    workers: int | None = None,
-    scheduler: str | None = None,
+    from_query: Annotated[str | None, About("Take the rows of this query.", "SQL")] = None,
+    build: Annotated[bool, About("Build afterwards.")] = True,
+    replace: Annotated[bool, About("Read stored files again, and replace what differs.")] = False,
+    text_field: Annotated[str | None, About("The field that holds the text.", "NAME")] = None,
+    id_field: Annotated[str | None, About("The field that is a record's key.", "NAME")] = None,
+    encoding: Annotated[str | None, About("Of text files, such as cp1251.", "NAME")] = None,
+    kind: Annotated[str | None, About("The format, where no name tells it.", "FORMAT")] = None,
+    model: Annotated[str | None, About("A spaCy model; default: en_core_web_sm.", "NAME")] = None,
+    workers: Annotated[int | None, About("Default: one for each core.", "N", least=1)] = None,
+    scheduler: Annotated[str | None, About("Parse on this Dask cluster.", "ADDRESS")] = None,
 ) -> Rows[Ingested]:
-    """Store documents, then build. What is stored already is left alone.
+    """Store documents, then build. Running it again stores nothing twice.
 
-    `paths` are files, folders, archives, or "-" for standard input. `texts` are plain strings,
-    records (mappings, or a pandas table) or parsed spaCy `Doc`s. `from_query` is SQL that gives records.
-    A record that cannot be read is reported and counted in `skipped`; a document that differs
-    from the stored one is counted in `changed`, unless `replace` is set, which also reads
-    unchanged files again.
+    Records that cannot be read are counted in `skipped`, and those unlike the stored one in `changed`.
+
+    In Python, `texts` are plain strings, records (mappings, or a pandas table) or parsed spaCy `Doc`s.
     """
     from ctxdb.build.run import finish_removal
     from ctxdb.ingest.run import Ingest, Request
@@ -62,8 +69,6 @@ def ingest(
         )
     if not files and texts is None and from_query is None:
         raise UsageError("Nothing to ingest: give a file or folder, - for standard input, or --from-query.")
-    if workers is not None and workers < 1:
-        raise UsageError(f"--workers must be 1 or more, not {workers}.")
     options = ReadOptions(text_field, id_field, encoding, kind)
     request = Request(files, texts, from_query, options, model, replace, workers, scheduler)
     with kept_only_if_filled(store):
@@ -78,25 +83,27 @@ def ingest(
     return Rows(Ingested, [summary])
 
 
+@command("build", "build --space window", "build --preset paper", panel="Corpora")
 def build(
     store: Store,
     /,
     *,
-    space: str | Sequence[str] | None = None,
-    preset: str | None = None,
-    min_count: int | None = None,
-    min_pmi: float | None = None,
-    similarity_min_count: int | None = None,
-    similarity_min_pmi: float | None = None,
-    neighbours: int | None = None,
-    distinct_sentences: bool | None = None,
-    wordnet: bool | None = None,
-    full: bool = False,
+    space: Annotated[Texts, About("Build this space too.", "filtered|window")] = None,
+    preset: Annotated[
+        Literal["paper", "default"] | None, About("The published thresholds, or back to the defaults.")
+    ] = None,
+    min_count: Annotated[int | None, About("Least count of a weight.", "N")] = None,
+    min_pmi: Annotated[float | None, About("Least PMI of a weight.", "X")] = None,
+    similarity_min_count: Annotated[int | None, About("The same, for neighbours.", "N")] = None,
+    similarity_min_pmi: Annotated[float | None, About("The same, for neighbours.", "X")] = None,
+    neighbours: Annotated[int | None, About("Most neighbours of a word; 0 is all.", "N")] = None,
+    distinct_sentences: Annotated[bool | None, About("Count a repeated sentence once.")] = None,
+    wordnet: Annotated[bool | None, About("Let blend and similar use WordNet.")] = None,
+    full: Annotated[bool, About("Make everything again from the stored parses.")] = False,
 ) -> Rows[Status]:
-    """Bring the derived tables up to date. Readers see the old build until the new one is whole.
+    """Bring the derived tables up to date. Thresholds are remembered with the corpus.
 
-    Thresholds that are given are remembered with the corpus; `preset="default"` forgets them, and
-    `preset="paper"` sets the published ones. `full` makes everything again from the stored parses.
+    Readers see the old build until the new one is whole.
     """
     from ctxdb.build.run import run_build
 
@@ -110,8 +117,7 @@ def build(
         "wordnet": wordnet,
     }
     store.find()
-    spaces = [space] if isinstance(space, str) else list(space or ())
-    run_build(store, preset=preset, spaces=spaces, full=full, given=given)
+    run_build(store, preset=preset, spaces=listed(space), full=full, given=given)
     return Rows(Status, [status_of(store)])
 
 

@@ -1,11 +1,13 @@
 """The user's corrections of lemmas."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
-from ctxdb.db.schema import open_stored, prepare
+from ctxdb.db.schema import open_stored, prepare, present
 from ctxdb.db.store import Store
 from ctxdb.errors import NotFoundError, UsageError
 from ctxdb.manage.growth import build
+from ctxdb.parameters import About, command
 from ctxdb.parse.words import MAX_WORD, POS_NAMES, fold
 from ctxdb.rows import Rows
 
@@ -19,19 +21,19 @@ class Correction:
     lemma: str
 
 
+@command("lemma axes axis --pos n", "lemma", "lemma axes --forget", panel="Corpora")
 def lemma(
     store: Store,
     /,
-    form: str | None = None,
-    lemma: str | None = None,
+    form: Annotated[str | None, About("A word as it is written.", "FORM")] = None,
+    lemma: Annotated[str | None, About("What to count it under.", "LEMMA")] = None,
     *,
-    pos: str | None = None,
-    forget: bool = False,
+    pos: Annotated[str | None, About("Needed where the form has several parts of speech.", "POS")] = None,
+    forget: Annotated[bool, About("Drop the form's correction.")] = False,
 ) -> Rows[Correction]:
-    """List the corrections of lemmas, or count `form` under `lemma` from now on, or `forget` to.
+    """List the corrections of lemmas, or make or forget one. A change counts the corpus again.
 
     A correction is stored with the corpus, and holds for any capitals and in files that came parsed too.
-    `pos` is needed where the form has several parts of speech. A change counts the corpus again.
     """
     if pos is not None and pos not in POS_NAMES:
         raise UsageError(f"{pos!r} is no part of speech. Choose from {', '.join(POS_NAMES)}.")
@@ -42,6 +44,8 @@ def lemma(
     form, lemma = (None if text is None else _spelling(text) for text in (form, lemma))
     open_stored(store)
     if form is None or (lemma is None and not forget):
+        if not present(store, ["stored_corrections"]):  # format 0001
+            return Rows(Correction)
         listed = store.rows(Correction, f"{FILE}.corrections")
         return Rows(
             Correction, [row for row in listed if form in (None, row.form) and pos in (None, row.pos)]

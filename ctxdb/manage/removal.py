@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from typing import Annotated
 
 from ctxdb.build import definitions, switch
 from ctxdb.db.mapped import forget_copies
@@ -13,8 +14,10 @@ from ctxdb.db.store import Store
 from ctxdb.db.where import Where
 from ctxdb.errors import CtxdbError, NotFoundError, UsageError
 from ctxdb.notes import note
+from ctxdb.parameters import About, command
 from ctxdb.rows import Rows
 
+Name = str | os.PathLike[str]
 Confirm = Callable[[str], bool] | None
 
 
@@ -26,19 +29,25 @@ class Removed:
     tokens: int
 
 
+@command(
+    "remove reports/draft.docx", "remove --where year=..2019", "remove --corpus demo --yes", panel="Corpora"
+)
 def remove(
     store: Store,
     /,
-    documents: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None = None,
+    documents: Annotated[
+        Name | Sequence[Name] | None, About("Names of documents, files or folders.", "DOCUMENT")
+    ] = None,
     *,
-    where: Where = None,
+    where: Annotated[Where, About("Those that meet this: year=2020, year=..2019.", "FIELD=VALUE")] = None,
     everything: bool = False,
     confirm: Confirm = None,
 ) -> Rows[Removed]:
-    """Remove the documents with these names, or from these files or folders, that meet `where`.
+    """Remove documents or, with only --corpus NAME, that whole corpus.
 
-    `everything` removes the whole corpus instead. `confirm`, if given, is shown what matched and asked
-    first. At the end the documents' words are in no table, unless a copy of their file keeps them.
+    At the end their words are in no table, unless a copy of their file keeps them.
+
+    In Python, `everything` means the whole corpus, and `confirm` is shown what matched and asked first.
     """
     names = [
         os.fspath(name)

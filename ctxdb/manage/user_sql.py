@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Annotated, Any
 
 import psycopg
 from psycopg import sql as composing
@@ -20,6 +20,7 @@ from ctxdb.db.state import build_command, last_build, version
 from ctxdb.db.store import Store
 from ctxdb.errors import DatabaseError, NotBuiltError, NotFoundError, UsageError
 from ctxdb.notes import note
+from ctxdb.parameters import About, command
 from ctxdb.rows import Record, Rows
 
 
@@ -29,15 +30,21 @@ def _enter(store: Store) -> None:
         open_stored(store)
 
 
+@command(
+    """sql "SELECT * FROM weights WHERE word = 'tax' ORDER BY pmi DESC LIMIT 5\"""", "sql", panel="Corpora"
+)
 def sql(
     store: Store,
     /,
-    query: str,
+    query: Annotated[str, About("Without one, psql opens; - is standard input.", "[QUERY]")],
     values: Sequence[Any] | Mapping[str, Any] | None = None,
     *,
-    write: bool = False,
+    write: Annotated[bool, About("Allow changes.")] = False,
 ) -> Rows[Record]:
-    """Run a query, with `values` for its `%s` or `%(name)s` placeholders. It only reads, unless `write`."""
+    """Run SQL with the corpus on the search path, read-only unless --write.
+
+    In Python, `values` fill the query's `%s` or `%(name)s` placeholders.
+    """
     if "\0" in query:
         raise UsageError(
             "The query holds a NUL character, which PostgreSQL does not take; it may be in UTF-16."

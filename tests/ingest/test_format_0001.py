@@ -53,12 +53,13 @@ def append(path, text):
 def test_it_is_read_as_it_is(old, tmp_path):
     with collect_notes() as notes:
         assert (old.status()[0].documents, old.status()[0].up_to_date) == (DOCUMENTS, False)
-    assert f"ctxdb build --corpus {old.name}" in notes[0]
+    assert "corpus.build()" in notes[0]
     assert ("charge", "fee") in table(old, "TABLE my_objects")
     old.export("conllu", tmp_path / "out.conllu", where=["file=dates.jsonl", "date<2020"])
     assert (tmp_path / "out.conllu").read_text().count("# text = ") == 1
-    with pytest.raises(ctxdb.NotBuiltError, match=f"ctxdb build --corpus {old.name}"):
+    with pytest.raises(ctxdb.NotBuiltError, match=r"corpus\.build\(\)"):
         old.export("triples", tmp_path / "out.tsv")
+    assert old.lemma() == []
     assert table(old, "TABLE ctxdb_version") == [("0001",)]
 
 

@@ -101,7 +101,7 @@ def test_no_process_list_shows_the_password(url, corpus):
 )
 def test_a_built_view_before_a_build_names_the_build(corpus, query):
     corpus.ingest(texts=["Dogs bark."], build=False)
-    with pytest.raises(ctxdb.NotBuiltError, match=f"ctxdb build --corpus {corpus.name}"):
+    with pytest.raises(ctxdb.NotBuiltError, match=r"corpus\.build\(\)"):
         corpus.sql(query.format(corpus.name))
     with pytest.raises(ctxdb.DatabaseError, match="tokenz"):
         corpus.sql("TABLE tokenz")
