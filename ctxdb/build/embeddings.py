@@ -10,6 +10,7 @@ from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 from threadpoolctl import threadpool_limits
 
+from ctxdb.arrays import places_in, unit
 from ctxdb.build.job import Job
 from ctxdb.db.arrays import pack_rows, unpack
 from ctxdb.db.state import DIMENSIONS
@@ -66,8 +67,8 @@ def _syntax_weights(job: Job, words: Ids) -> sparse.csr_array:
         )[0]
         owners, relations, lengths = (np.array(part or [], np.int64) for part in (owners, relations, lengths))
         keys = np.repeat(relations << 32, lengths) + unpack(contexts, "int4")
-        columns = np.minimum(np.searchsorted(dimensions, keys), len(dimensions) - 1).astype(np.int32)
-        kept = dimensions[columns] == keys
+        columns = places_in(dimensions, keys).astype(np.int32)
+        kept = columns >= 0
         cells = (np.repeat(_places(chosen, owners), lengths)[kept], columns[kept])
         values = unpack(counts, "int4")[kept].astype(np.float32)
         blocks.append(sparse.csr_array((values, cells), (len(chosen), len(dimensions))))
@@ -120,8 +121,4 @@ def _reduce(weights: Any) -> Floats:
     vectors = np.zeros((weights.shape[0], DIMENSIONS), np.float32)
     vectors[:, :rank] = left * np.sqrt(values)
     vectors[weights.sum(axis=1) == 0] = 0
-    return unit_rows(vectors)
-
-
-def unit_rows(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+    return unit(vectors)

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from ctxdb.build.embeddings import Dense, Floats, unit_rows
+from ctxdb.arrays import unit
+from ctxdb.build.embeddings import Dense, Floats
 from ctxdb.build.job import Job
 from ctxdb.db.arrays import pack
 from ctxdb.lexicon import Lexicon
@@ -35,7 +36,7 @@ class Glosses:
                 self._weights[self._places[form]] = DAMPING / (DAMPING + count / job.values["tokens"])
 
     def vectors(self, synsets: NDArray[np.integer]) -> Floats:
-        return unit_rows(self._bags(synsets) @ (self._weights[:, None] * self._dense.topic))
+        return unit(self._bags(synsets) @ (self._weights[:, None] * self._dense.topic))
 
     def words(self, synsets: NDArray[np.integer]) -> list[bytes]:
         """For each, an array of the ids of its words, without the commonest."""

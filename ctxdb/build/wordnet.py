@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ctxdb import lexicon
-from ctxdb.build.embeddings import Dense, Floats, unit_rows
+from ctxdb.arrays import unit
+from ctxdb.build.embeddings import Dense, Floats
 from ctxdb.build.glosses import Glosses, ones
 from ctxdb.build.job import Job
 from ctxdb.db.arrays import pack, pack_rows
@@ -103,11 +104,9 @@ def link_wordnet(job: Job, dense: Dense) -> None:
     used = np.unique(graph.members.T.tocsr()[entries].indices)
     around = np.union1d(used, graph.related[used].indices)
     vectors = glosses.vectors(around)
-    vectors = unit_rows(
-        vectors[np.searchsorted(around, used)] + unit_rows(graph.related[used][:, around] @ vectors)
-    )
+    vectors = unit(vectors[np.searchsorted(around, used)] + unit(graph.related[used][:, around] @ vectors))
 
-    _copy_entries(job, entries, unit_rows(graph.members[used][:, entries].T @ vectors))
+    _copy_entries(job, entries(graph.members[used][:, entries].T @ vectors))
 
     kept = sparse.diags_array(np.isin(np.arange(len(own)), entries).astype(np.float32))
     members, mentions = graph.members @ kept, glosses.mentions(used) @ kept

@@ -22,6 +22,7 @@ FUNCTION_HEAD = 0.3  # a function word's claim to be the head, beside a content 
 NAME_SHARE = 0.9  # a phrase is a name if so many of its heads are; the rest is capitals in titles
 PREPOSITION_SHARE = 0.3  # of the uses: a last word that is a preposition so often is one
 PASSIVE_SHARE = 0.3  # "accused of" is mostly passive, so its verb takes an object; "look after" is not
+MOST_GUESSES = 2  # at the lemmas of a phrase that does not occur as it is typed, for each inflected word
 NEW_FORMS = 1.1  # a hyphenated participle is a verb if its other forms add so many uses
 
 
@@ -100,22 +101,24 @@ def _head_of(store: Store, firsts: Positions, length: int) -> int:
 def _uninflected(store: Store, spelling: str, found: tuple[Phrase, Slot] | None) -> list[str]:
     """What a dictionary might list it as."""
 
-    def with_lemma(slot: Slot, word: Known) -> str:
+    def with_lemma(text: str, slot: Slot, word: Known) -> str:
         lemma = word.word.partition(" ")[0]  # without a particle
-        return spelling[: slot.start] + lemma + spelling[slot.start + len(slot.spelling) :]
+        return text[: slot.start] + lemma + text[slot.start + len(slot.spelling) :]
 
     if found:
         phrase, slot = found
         inflects = phrase.pos == "n" or (phrase.pos == "v" and (slot.start == 0 or " " not in spelling))
-        lemmas = [with_lemma(slot, phrase.head)] if inflects and phrase.head.id not in slot.lemmas else []
+        lemmas = (
+            [with_lemma(spelling, slot, phrase.head)]
+            if inflects and phrase.head.id not in slot.lemmas
+            else []
+        )
     else:
-        slots = cuts(store, spelling)[-1]
-        lemmas = [
-            with_lemma(slot, word)
-            for slot in (slots[0], *slots[:0:-1])
-            for word in words_spelled(store, slot.spelling)
-            if word.pos == "n" or (word.pos == "v" and slot.start == 0)
-        ]
+        lemmas = [spelling]
+        for slot in cuts(store, spelling)[-1][::-1]:  # from the end, so that the starts still hold
+            words = (word for word in words_spelled(store, slot.spelling) if word.pos in ("n", "v", "a"))
+            if (word := next(words, None)) and word.id not in slot.lemmas:
+                lemmas += [with_lemma(each, slot, word) for each in lemmas[:MOST_GUESSES]]
     return [lemma for lemma in dict.fromkeys(lemmas) if lemma != spelling]
 
 

@@ -144,7 +144,7 @@ def test_an_option_of_the_paper_chooses_its_prototype(topics):
     assert topics.phrase(*pair, clusters=1) == topics.phrase(*pair, prototype="multi", clusters=1)
     with collect_notes() as notes:
         topics.phrase(*pair, prototype="static", percent=5)
-    assert notes == ["--percent has no effect on --prototype static."]
+    assert notes == ['`percent` has no effect on `prototype="static"`.']
 
 
 @pytest.mark.parametrize(
@@ -155,9 +155,9 @@ def test_an_option_of_the_paper_chooses_its_prototype(topics):
         ("wet green sand", {}, UsageError, "two words"),
         ("wet sandd", {}, NotFoundError, "nearest spellings are sand"),
         ("willow loan", {"prototype": "observed"}, NotFoundError, "does not occur"),
-        ("wet sand", {"percent": 0}, UsageError, "--percent"),
-        ("wet sand", {"percent": math.nan}, UsageError, "--percent"),
-        ("wet sand", {"clusters": -1}, UsageError, "--clusters"),
+        ("wet sand", {"percent": 0}, UsageError, "`percent`"),
+        ("wet sand", {"percent": math.nan}, UsageError, "`percent`"),
+        ("wet sand", {"clusters": -1}, UsageError, "`clusters`"),
         ("wet sand", {"compose": "sum"}, UsageError, "add, mult"),
         ("wet sand", {"kind": "nn"}, UsageError, "noun-noun"),
     ],
@@ -178,7 +178,7 @@ def test_an_idiom_is_less_literal(topics):
 
 def test_too_few_uses_get_no_score(topics):
     for text, count in (("wage fund", 2), ("willow loan", 0)):
-        with pytest.raises(NotFoundError, match=f"in {count} sentences .* too few"):
+        with pytest.raises(NotFoundError, match=f"has {count} uses .* too few"):
             topics.compositionality(text)
 
 

@@ -172,5 +172,5 @@ def test_bad_options(topics):
 def test_the_command(topics, run):
     shown = run("senses", "bank", "--corpus", topics.name)
     assert shown.out.startswith("Sense 1: 60 uses (60%)\n")
-    rows = run("senses", "bank", "--corpus", topics.name, "`top`", 1, "--format", "json").rows
+    rows = run("senses", "bank", "--corpus", topics.name, "--top", 1, "--format", "json").rows
     assert [row["words"] for row in rows] == [topics.senses("bank")[0].words]

@@ -72,7 +72,7 @@ def test_a_useless_context_is_said_to_be(news, caplog):
 
 def test_a_word_twice_needs_its_offset(news):
     sentence = "They raise  the price, and raise money."
-    with pytest.raises(ctxdb.UsageError, match="--at 5 or --at 27"):
+    with pytest.raises(ctxdb.UsageError, match="`at=5` or `at=27`"):
         news.query("raise", sentence=sentence)
     assert news.query("raise", sentence=sentence, at=5) != news.query("raise", sentence=sentence, at=27)
     with pytest.raises(ctxdb.NotFoundError, match="not in the sentence"):

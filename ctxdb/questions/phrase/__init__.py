@@ -25,7 +25,9 @@ PERCENT, CLUSTERS = 20.0, 5
 FEW_USES = 20
 LIGHT = 1e-3  # a word with this share of the corpus counts half in a sum of dense vectors
 SHORTLIST = 300
-_EMPTY = "The vector of {!r} is empty: the corpus says too little about its words. --compose add needs less."
+_EMPTY = (
+    "The vector of {!r} is empty: the corpus says too little about its words. `--compose add` needs less."
+)
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ def _recipe(
         ("clusters", clusters, prototype in ("multi", "guided")),
     ):
         if value is not None and not applies:
-            note(f"--{option} has no effect on --prototype {prototype}.")
+            note(f"--{option} has no effect on `--prototype {prototype}`.")
     return Recipe(
         prototype, compose or "mult", percent or PERCENT, CLUSTERS if clusters is None else clusters
     )

@@ -4,8 +4,6 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Annotated, Literal
 
-import numpy as np
-
 from ctxdb.core.headword import Headword, phrase_reading
 from ctxdb.core.parsing import language_in
 from ctxdb.core.part import Part
@@ -123,9 +121,9 @@ def _weigh(store: Store, options: list[TwoWords], parts: list[str]) -> list[tupl
 
 @recent(256)
 def occurrences(store: Store, phrase: TwoWords) -> Uses:
-    """A compound's uses as a headword; a verb's with that object."""
+    """Its uses as a headword, and a verb's with that object wherever that stands."""
+    found, firsts = phrase_reading(store, phrase.typed), Uses.of_word(store, phrase.first)
+    uses = found.uses(store) if found else firsts[:0]
     if phrase.kind == "verb-object":
-        uses = Uses.of_word(store, phrase.first).within(phrase.part)
-        return uses[np.unique(uses.linked(uses.relations.ids.get("obj", 0), phrase.seconds))]
-    found = phrase_reading(store, phrase.typed)
-    return found.uses(store).within(phrase.part) if found else Uses.of_word(store, phrase.first)[:0]
+        uses = uses.joined([firsts[firsts.linked(firsts.relations.ids.get("obj", 0), phrase.seconds)]])
+    return uses.within(phrase.part)
