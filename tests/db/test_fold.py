@@ -39,7 +39,7 @@ def wrongly_folded(database):
         yield among
 
 
-@pytest.mark.skipif(unicodedata.unidata_version >= "16", reason="it has capitals that Unicode 14 lacks")
+@pytest.mark.skipif(unicodedata.unidata_version >= "17", reason="it has capitals that PostgreSQL 18 lacks")
 def test_every_character_that_folding_changes(wrongly_folded):
     changed = [each for each in map(chr, range(sys.maxunicode + 1)) if fold(each) != each]
     assert len(changed) > 2000
