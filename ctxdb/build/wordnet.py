@@ -106,7 +106,7 @@ def link_wordnet(job: Job, dense: Dense) -> None:
     vectors = glosses.vectors(around)
     vectors = unit(vectors[np.searchsorted(around, used)] + unit(graph.related[used][:, around] @ vectors))
 
-    _copy_entries(job, entries(graph.members[used][:, entries].T @ vectors))
+    _copy_entries(job, entries, unit(graph.members[used][:, entries].T @ vectors))
 
     kept = sparse.diags_array(np.isin(np.arange(len(own)), entries).astype(np.float32))
     members, mentions = graph.members @ kept, glosses.mentions(used) @ kept

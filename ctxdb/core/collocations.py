@@ -71,7 +71,7 @@ def log_dice(count: ArrayLike, both: ArrayLike) -> Any:
 
 def paired(relations: ArrayLike, words: ArrayLike) -> Ints:
     """One number that sorts by relation and then by word; `unpaired` takes it apart."""
-    return (np.asarray(relations, np.int64) << 32) + words
+    return (np.asarray(relations, np.int64) << 32) + np.asarray(words)
 
 
 def unpaired(keys: Ints) -> tuple[Ints, Ints]:
@@ -193,7 +193,8 @@ def marginals(store: Store, part: Part | None, relations: Ints, words: Ints) -> 
 @recent(4)
 def _background(store: Store, part: Part) -> tuple[Ints, Floats]:
     """n(·, r, c) by (r, c), where word 0 stands for every word."""
-    sample, found = part.sample(BACKGROUND), [np.zeros(0, np.int64)]
+    sample = part.sample(BACKGROUND)
+    found: list[Ints] = [np.zeros(0, np.int64)]
     for heads, relations, dependents in sample.triples(relations_of(store).counted):
         found += [paired(relations, dependents), paired(-relations, heads), paired(relations, 0)]
     keys, counts = np.unique(np.concatenate(found), return_counts=True)

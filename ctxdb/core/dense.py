@@ -49,7 +49,7 @@ def vectors(store: Store, kind: Kind, word_ids: ArrayLike) -> Floats:
 def centre(store: Store, kind: Kind, word_ids: ArrayLike, *, prior: int = 0) -> Floats:
     """The mean vector of these words, and of `prior` more that are zero."""
     found = vectors(store, kind, word_ids)
-    return found.sum(axis=0) / np.float32(max(1, np.count_nonzero(found.any(axis=1)) + prior))
+    return found.sum(axis=0) / max(1, int(np.count_nonzero(found.any(axis=1))) + prior)
 
 
 def centred(store: Store, kind: Kind, word_ids: ArrayLike, centres: Floats | None = None) -> Floats:
@@ -58,7 +58,8 @@ def centred(store: Store, kind: Kind, word_ids: ArrayLike, centres: Floats | Non
     That is the centre of the commonest content words, unless `centres` gives one for each word.
     """
     found = vectors(store, kind, word_ids)
-    return unit(found - (_usual(store, kind) if centres is None else centres)) * found.any(axis=1)[:, None]
+    centres = _usual(store, kind) if centres is None else centres
+    return unit(found - centres) * found.any(axis=1, keepdims=True)
 
 
 def damping(counts: ArrayLike, tokens: int, half: float) -> Floats:

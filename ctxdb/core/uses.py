@@ -188,7 +188,7 @@ class Uses:
 
     def linked(self, relation: int, word_ids: ArrayLike) -> Ints:
         """The indexes of those that have this link; twice for one that has it twice, as triples count."""
-        near = np.arange(len(self))
+        near: Ints = np.arange(len(self))
         postings = self.tokens.postings
         if postings.counts(postings.pairs_of_words(word_ids)).sum() < 10 * len(self):  # else no saving
             near = self.indexes_within(Part.around(self.tokens, self.tokens.positions(word_ids)))

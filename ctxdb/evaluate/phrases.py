@@ -15,7 +15,11 @@ from ctxdb.evaluate.measures import bootstrap_interval, spearman
 from ctxdb.evaluate.task import Score, Setup
 from ctxdb.notes import collect_notes
 
-KINDS = {"compoundnouns": "noun-noun", "adjectivenouns": "adjective-noun", "verbobjects": "verb-object"}
+KINDS: dict[str, Any] = {
+    "compoundnouns": "noun-noun",
+    "adjectivenouns": "adjective-noun",
+    "verbobjects": "verb-object",
+}
 SPLITS = KINDS | {"compoundnouns": "compounds"}
 # On the other two kinds, unless methods are named.
 IN_BRIEF = ("blend", "static add", "static mult", "dynamic 20% add", "dynamic 20% mult", "observed")

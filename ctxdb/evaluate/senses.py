@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import cast
 
 import numpy as np
 
+from ctxdb.core.senses.induction import Method
 from ctxdb.corpus import Corpus
 from ctxdb.errors import NotFoundError, UsageError
 from ctxdb.evaluate.gold import LabelledUse, read_semeval2013_wsi
@@ -51,10 +53,10 @@ def _labels(corpus: Corpus, uses: Sequence[LabelledUse], method: str, seed: int)
         return [1] * len(uses)
     if method == "one-sense-each":
         return list(range(len(uses)))
-    return [_best_sense(corpus, use, method, seed) for use in uses]
+    return [_best_sense(corpus, use, cast(Method, method), seed) for use in uses]
 
 
-def _best_sense(corpus: Corpus, use: LabelledUse, method: str, seed: int) -> int:
+def _best_sense(corpus: Corpus, use: LabelledUse, method: Method, seed: int) -> int:
     """A use that gets no answer goes to the largest sense."""
     with collect_notes(), suppress(NotFoundError, UsageError):
         rows = corpus.senses(

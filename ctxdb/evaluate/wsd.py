@@ -24,7 +24,7 @@ from ctxdb.evaluate.task import Score, Setup
 from ctxdb.notes import collect_notes
 from ctxdb.parse.words import CONTENT
 from ctxdb.questions.disambiguate.mentions import Mention
-from ctxdb.questions.disambiguate.model import Model
+from ctxdb.questions.disambiguate.model import Method, Model
 
 # By instance id: whether the answer was right, or for `random` how likely that is. Abstentions are absent.
 Outcomes = dict[str, float]
@@ -60,7 +60,8 @@ def run_coarse(corpus: Corpus, setup: Setup) -> Iterator[Score]:
     splits = {"all": texts, "held-out": [text for text in texts if text.id in HELD_OUT]}
     splits, texts = _wanted(splits, texts, setup)
     outcomes = _with_gold_lemmas(corpus, texts, setup, clusters)
-    for method in ("first", "combined"):
+    raw: tuple[Method, ...] = ("first", "combined")
+    for method in raw:
         if setup.wants(method + RAW):
             outcomes[method + RAW] = _from_raw_sentences(corpus, texts, method)
     return _scores("wsd-coarse", splits, outcomes, _PUBLISHED_COARSE)
@@ -117,7 +118,7 @@ def _answer(model: Model, mention: Mention, name: str, groups: NDArray[np.int64]
     return int((probabilities * (groups == heaviest)).argmax())
 
 
-def _from_raw_sentences(corpus: Corpus, texts: list[Text], method: str) -> Outcomes:
+def _from_raw_sentences(corpus: Corpus, texts: list[Text], method: Method) -> Outcomes:
     """As a user would: one sentence at a time, and --word for a word that has no row of its own."""
     outcomes: Outcomes = {}
     for tokens in (sentence for text in texts for sentence in text.sentences):
