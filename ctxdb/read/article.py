@@ -14,21 +14,24 @@ from ctxdb.read.cleaning import mend
 from ctxdb.read.prose import is_sentences
 from ctxdb.read.rendering import NOT_PROSE, Block, blocks, remove
 
+_NOTICES = (
+    "dialog, [role=dialog], [role=alertdialog], .modal, "
+    "[class*=cookie-], [id*=cookie-]:not(section, .section)"
+)
 _FURNITURE = ", ".join(
     (
-        "nav, aside:not([class*=footnote]), dialog, noscript, button, footer",
+        "nav, aside:not([class*=footnote]), noscript, button, footer",
         "header:not(article *, main *, section *)",
         "[hidden], [style*='display:none'], [style*='display: none'], .sr-only, .visually-hidden",
         "[aria-hidden=true]:not(:has(p, h1, article))",  # a page has it too, while a dialog is open
         "[role=navigation], [role=banner], [role=contentinfo], [role=complementary], [role=search]",
-        "[role=dialog], [role=alertdialog], .modal, [class*=cookie-]",
-        ":is(#nav, #navigation, #menu, #sidebar, #footer, [id*=cookie-]):not(section, .section, h2, h3)",
+        ":is(#nav, #navigation, #menu, #sidebar, #footer):not(section, .section, h2, h3)",
         ".nav, .navbar, .navigation, .menu, .sidebar, .footer",
         ".breadcrumb, .breadcrumbs, .toc, #toc, .navheader, .navfooter, .related, .share, .newsletter",
     )
 )
-# What looks like furniture is the page itself if it holds this share of the text, or the lesser with a title.
-_PAGE, _TITLED_PAGE = 0.8, 0.3
+# The share of a page's text from which one of these is the page itself; less will do if it has the title.
+_NOTICE_SHARE, _FURNITURE_SHARE, _TITLED_SHARE = 0.95, 0.6, 0.3
 _ARTICLE = 250  # characters; below this, trafilatura itself takes its result for a failure
 _ARTICLE_SHARE = 0.2  # of the page's sentences; with less, it has found a box and missed the text
 _DEPTH = 6  # ancestors that tell a block's place in the page's design
@@ -38,7 +41,8 @@ def main_text(page: LexborHTMLParser) -> list[str]:
     if page.body is None:
         return []
     remove(page.body.css(NOT_PROSE))
-    remove(_furniture(page.body))
+    remove(_minor(page.body, _NOTICES, _NOTICE_SHARE))
+    remove(_minor(page.body, _FURNITURE, _FURNITURE_SHARE))
     mains = page.css("main, [role=main]:not(main, main *)")
     own = len(mains) == 1 and _size(mains[0]) >= _ARTICLE_SHARE * _size(page.body)
     found = list(blocks(mains[0] if own else page.body))
@@ -47,12 +51,12 @@ def main_text(page: LexborHTMLParser) -> list[str]:
     return [text for block in chosen or unlinked or found for text in block.paragraphs]
 
 
-def _furniture(body: LexborNode) -> list[LexborNode]:
+def _minor(body: LexborNode, selector: str, share: float) -> list[LexborNode]:
     whole = max(_size(body), 1)
     return [
         node
-        for node in body.css(_FURNITURE)
-        if _size(node) / whole < (_TITLED_PAGE if node.css_first("h1, main") else _PAGE)
+        for node in body.css(selector)
+        if _size(node) / whole < (_TITLED_SHARE if node.css_first("h1, main") else share)
     ]
 
 

@@ -16,6 +16,11 @@ _DANGLING = re.compile(
     r"if|because|its|his|their|our|my|your|I|he|she|we|they|is|are|was|were|be|been|has|have|had|will|would|"
     r"The|Mrs?\.|Ms\.|Dr\.))$"
 )
+# Words that have a capital only where a sentence begins.
+_OPENER = re.compile(
+    r"(?:The|This|That|These|There|It|My|Our|Your|We|You|He|She|They|Who|What|Why|How|When|If|Is|Just|Not|So|"
+    r"But|Very|[A-Z][a-z]{3,}ly)\b(?! [A-Z])"
+)
 _BROKEN_WORD = re.compile(r"([^\W\d_]+)-$")
 _WORD = re.compile(r"[^\W\d_]+")
 _TAIL = 40  # characters of a line's end that the patterns look at
@@ -99,6 +104,8 @@ def _wrapping_odds(lines: list[str], full: list[bool], stopped: list[bool]) -> f
             odds -= 3 if after[0].islower() else 0.3
         elif is_dangling(line):
             odds += 3
+        elif full[index] and _OPENER.match(after):
+            odds -= 3
         else:
             odds += 0 if capital and after[0].islower() else -0.6
     return odds

@@ -46,6 +46,7 @@ def test_the_article_is_taken_from_a_busy_page(saved):
         ('<div aria-hidden="true">{}</div><div class="modal"><p>We use cookies.</p></div>', "<p>{}</p>"),
         ('<div style="display:none">{}</div>', "<p>{}</p>"),
         ('<div class="wrapper sidebar">{}</div>', "<p>{}</p>"),
+        ('<div class="cookie-bar">' + "We use cookies. " * 60 + "</div><div hidden>{}</div>", "<p>{}</p>"),
         ("<header>{}", "<p>{}</p>"),
         ("<noscript>{}</noscript>", "<p>{}</p>"),
         ("<form><main></main>{}</form>", "<p>{}</p>"),
