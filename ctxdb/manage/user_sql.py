@@ -55,12 +55,16 @@ def sql(
     if store.value("store/build.exists", corpus=store.name) and store.value("store/build.behind"):
         note(f"The build is behind the documents; {build_command(store)} brings it up to date.")
     try:
-        with database_errors():
+        with database_errors(), store.with_users_settings():
             return (_write if write else _read)(store, query, values)
     except TypeError as error:  # from the driver, about `values`
         raise UsageError(f"The values do not fit the query: {error}.") from None
     except DatabaseError as error:
-        if "multiple commands" in str(error):
+        if (
+            isinstance(error.__cause__, psycopg.errors.SyntaxError)
+            and not error.__cause__.diag.statement_position
+            and ";" in query
+        ):
             raise UsageError("Give one statement at a time; several need --write.") from None
         if isinstance(error.__cause__, psycopg.errors.UndefinedTable) and not store.corpora():
             raise NotFoundError(f"{error}\nThere is no corpus yet; `ctxdb ingest PATH` makes one.") from None

@@ -72,20 +72,29 @@ def _header(sample: Sequence[Cells], options: ReadOptions) -> tuple[int, Sequenc
     for place, (line, cells) in enumerate(top):
         # A header names most columns; pandas leaves the first unnamed.
         if _filled(cells) >= min(usual, 2) and (_filled(cells) > usual / 2 or not _name(cells[0])):
-            named = is_names(cells) or _unlike(cells, [row for _, row in sample[place + 1 :]])
+            kinds = _above_figures(cells, [row for _, row in sample[place + 1 :]])
+            named = "word" in kinds or (is_names(cells) and not _is_short_record(cells, kinds))
             return line, cells if named else ()
         if len(cells) == 2 and not _name(cells[0]) and is_names(cells):
             return line, cells
     return 0, ()
 
 
-def _unlike(cells: Sequence[Any], below: Sequence[Sequence[Any]]) -> bool:
-    """Whether the row has a word above a column of numbers or dates."""
+def _above_figures(cells: Sequence[Any], below: Sequence[Sequence[Any]]) -> set[str]:
+    """What the row has above the columns of numbers or dates: a "word", a "figure", or both."""
+    kinds = set()
     for index, cell in enumerate(cells):
         column = [text for row in below if index < len(row) and (text := _name(row[index]))]
-        if column and _name(cell)[:1].isalpha() and all(text[0].isdigit() for text in column):
-            return True
-    return False
+        if column and _name(cell)[:1].isalnum() and all(text[0].isdigit() for text in column):
+            kinds.add("word" if _name(cell)[0].isalpha() else "figure")
+    return kinds
+
+
+def _is_short_record(cells: Sequence[Any], above_figures: set[str]) -> bool:
+    """As `Great!` and `Nice hotel,5` are, in a table without a header. `Review,2019` is a header."""
+    texts = [_name(cell) for cell in cells]
+    spoken = any(text.endswith("!") or (text.endswith(".") and text.count(" ") > 1) for text in texts)
+    return spoken or ("figure" in above_figures and any(" " in text for text in texts))
 
 
 def _names(header: Sequence[Any], width: int) -> list[str]:

@@ -99,12 +99,13 @@ def test_values_arrive_whole_and_an_error_ends_no_session(managed):
         assert (third, now.year > 2000, day.days, array) == (1 / 3, True, 1, ["a", None])
 
 
-def test_a_users_own_sql_keeps_the_users_limits(managed):
-    with ctxdb.connect(make_conninfo(managed, options="-c statement_timeout=100")) as corpus:
-        store = corpus.store
-        with pytest.raises(psycopg.errors.QueryCanceled), store.with_users_settings():
-            store.connection.execute("SELECT pg_sleep(60)")
-        assert store.connection.execute("SHOW statement_timeout").fetchone() == ("0",)
+@pytest.mark.parametrize("write", [False, True])
+def test_a_users_own_sql_keeps_the_users_limits(url, write):
+    with ctxdb.connect(make_conninfo(url, options="-c statement_timeout=100"), corpus="limited") as corpus:
+        corpus.ingest(texts=["Banks charge fees."], workers=1, build=False)
+        with pytest.raises(DatabaseError, match="statement timeout"):
+            corpus.sql("SELECT pg_sleep(60)", write=write)
+        assert corpus.store.connection.execute("SHOW statement_timeout").fetchone() == ("0",)
 
 
 def test_a_server_that_only_reads_is_not_overruled(url, tmp_path):
