@@ -18,7 +18,7 @@ from ctxdb.cli.command import show
 from ctxdb.errors import CtxdbError, UsageError
 from ctxdb.rows import Rows
 
-PARTS = ("ingest", "scale", "build", "questions", "startup", "bert", "explorer")  # each is a module
+PARTS = ("ingest", "scale", "build", "questions", "patterns", "startup", "bert", "explorer")  # modules
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 

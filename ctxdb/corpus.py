@@ -12,18 +12,22 @@ from ctxdb.export.run import export
 from ctxdb.manage import demo, growth, removal, status, user_sql
 from ctxdb.manage.lemma import lemma
 from ctxdb.parameters import About, Command, Seed, Texts, command, listed
+from ctxdb.questions.collocates import collocates
 from ctxdb.questions.complete import complete
 from ctxdb.questions.compositionality import compositionality
 from ctxdb.questions.contextualize import contextualize
 from ctxdb.questions.disambiguate import disambiguate
 from ctxdb.questions.examples import examples
 from ctxdb.questions.expand import expand
+from ctxdb.questions.fields import fields
+from ctxdb.questions.frequency import frequency
 from ctxdb.questions.keywords import keywords
 from ctxdb.questions.phrase import phrase
 from ctxdb.questions.query import query
 from ctxdb.questions.senses import senses
 from ctxdb.questions.similar import similar
 from ctxdb.questions.sketch import sketch
+from ctxdb.questions.trend import trend
 from ctxdb.rows import Rows
 from ctxdb.wording import addressing
 
@@ -123,6 +127,10 @@ class Corpus:
     sketch = _method(sketch)
     examples = _method(examples)
     keywords = _method(keywords)
+    frequency = _method(frequency)
+    trend = _method(trend)
+    collocates = _method(collocates)
+    fields = _method(fields)
     senses = _method(senses)
     phrase = _method(phrase)
     compositionality = _method(compositionality)

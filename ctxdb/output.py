@@ -58,5 +58,6 @@ def write_delimited(
     file: TextIO, columns: Sequence[str], rows: Iterable[Iterable[Any]], delimiter: str = ","
 ) -> None:
     writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
-    writer.writerow(map(cell, columns))
+    if columns:
+        writer.writerow(map(cell, columns))
     writer.writerows(map(cell, row) for row in rows)

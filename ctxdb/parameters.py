@@ -35,6 +35,8 @@ class About:
     panel: str | None = None  # of the command's help
     aliases: tuple[str, ...] = ()  # on the command line
     commas: bool = False  # outside Python, a list is one text with commas
+    numbers: bool = False  # in Python, a number will do for the text
+    local: bool = False  # not in the explorer, where an address must not name a file or ask for everything
 
     def __repr__(self) -> str:
         return repr(self.help)  # so that a signature reads well in `help`
@@ -85,7 +87,7 @@ class Parameter:
         least, most = self.about.least, self.about.most
         if self.choices:
             return None if value in self.choices else f"choose from {', '.join(self.choices)}"
-        if self.kind is str:
+        if self.kind is str and not (self.about.numbers and isinstance(value, Real)):
             return None if isinstance(value, str) or hasattr(value, "__fspath__") else "give text"
         if self.kind is int and not isinstance(value, Integral):
             return "give a whole number"

@@ -10,10 +10,12 @@ from ctxdb.cli.command import add
 from ctxdb.corpus import COMMANDS, Corpus
 from ctxdb.errors import UsageError
 from ctxdb.manage.user_sql import psql
+from ctxdb.output import write_delimited
 from ctxdb.parameters import About, Parameter
 from ctxdb.rows import Record, Rows
 
 NO_ROWS = ("contextualize", "complete")  # a vector, and the explorer's suggestions
+DELIMITERS = {"csv": ",", "tsv": "\t"}
 YES = Parameter("yes", bool, (), False, False, False, About("Do not ask.", aliases=("-y",)))
 
 
@@ -42,6 +44,22 @@ def _export(corpus: Corpus, format: str, file: str | None, **options: Any) -> Ro
     raise typer.Exit
 
 
+def _examples(corpus: Corpus, format: str, **options: Any) -> Rows[Any]:
+    """Millions of lines take no more memory than a few, as CSV or TSV."""
+    if format not in DELIMITERS:
+        return corpus.examples(**options)
+    written = False
+
+    def write(rows: Rows[Any]) -> None:
+        nonlocal written
+        values = ((row if isinstance(row, dict) else vars(row)).values() for row in rows)
+        write_delimited(sys.stdout, () if written else rows.columns, values, DELIMITERS[format])
+        written = True
+
+    write(corpus.examples(**options, write=write))  # the header, if there was no line
+    raise typer.Exit
+
+
 def _serve(corpus: Corpus, format: str, **options: Any) -> Rows[Record]:
     corpus.serve(**options)
     raise typer.Exit
@@ -51,6 +69,7 @@ _OTHERWISE: dict[str, dict[str, Any]] = {
     "ingest": {"failed": lambda rows: rows[0].skipped + rows[0].changed > 0},
     "remove": {"call": _remove, "extra": [YES]},
     "sql": {"call": _sql},
+    "examples": {"call": _examples},
     "export": {"call": _export},
     "serve": {"call": _serve},
 }

@@ -1,6 +1,7 @@
 """A token's form, lemma and tags as numbers, whose order is the alphabet's."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, Literal, get_args
 
@@ -51,6 +52,10 @@ class Attribute:
         if prefix and key == sort_key(""):
             return range(len(self))
         return range(self._place(key), self._place(key + (LAST_CHARACTER if prefix else "\0")))
+
+    def equal(self, text: str) -> Iterator[int]:
+        """The value that is this very text, if there is one."""
+        return (value for value in self.like(text) if self.text(value) == text)
 
     def _place(self, key: str) -> int:
         return bisect_left(range(len(self)), key, key=lambda value: sort_key(self.text(value)))

@@ -94,6 +94,14 @@ def _words(store: Store, spelling: str) -> list[int]:
     return [word.id for word in found if not named or word.pos == named[2]]
 
 
+def words_named(store: Store, typed: str) -> list[int]:
+    """The ids of a context word, which has to occur."""
+    spelling = _head(store, spelling_of(typed))
+    if not (found := _words(store, spelling)):
+        raise NotFoundError(unknown_word(store, spelling))
+    return found
+
+
 def relations_in(context: Sequence[str]) -> list[str]:
     return [entry.partition(":")[0] for entry in context if not is_offset(entry)]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ctxdb.arrays import Ints, places_in
 from ctxdb.core.postings import Positions
 from ctxdb.core.recent import recent
+from ctxdb.core.stretches import Stretch, in_parallel, stretches
 from ctxdb.core.tokens import Tokens, tokens_of
 from ctxdb.db import where as conditions
 from ctxdb.db.store import Store
@@ -20,7 +21,6 @@ from ctxdb.parameters import About
 Where = Annotated[
     conditions.Where, About("Only these documents: year=2020, year=2019..2021, year>=2020.", "FIELD=VALUE")
 ]
-STRETCH = 1 << 21  # tokens that a pass takes at a time, which bounds its memory
 REMEMBERED_PARTS = 8
 
 
@@ -62,31 +62,24 @@ class Part:
         everywhere = np.bincount(postings.words, np.diff(postings.offsets), 1).astype(np.int64)
         if 2 * self.size > self.tokens.size:
             return everywhere - self.rest.frequencies
-        counts = np.zeros_like(everywhere)
-        for (words,) in self.stretches(self.tokens.words):
-            counts += np.bincount(words, minlength=len(counts))
-        return counts
-
-    def stretches(self, *columns: NDArray[Any]) -> Iterator[list[NDArray[Any]]]:
-        """Its share of these arrays of tokens, whole sentences at a time, so that `heads` still holds."""
-        tokens = self.tokens
-        cuts = tokens.starts[tokens.sentence_at(np.arange(0, tokens.size, STRETCH))].tolist()
-        for low, high in zip(cuts, [*cuts[1:], tokens.size], strict=False):
-            ranges = self.ranges[
-                self.ranges[:, 1].searchsorted(low, "right") : self.ranges[:, 0].searchsorted(high)
-            ]
-            if len(ranges):
-                slices = [slice(*bounds) for bounds in ranges.clip(low, high).tolist()]
-                yield [np.concatenate([column[each] for each in slices]) for column in columns]
+        self.tokens.fetch("words")
+        own = in_parallel(
+            lambda stretch: np.bincount(stretch.read("words"), minlength=len(everywhere)),
+            stretches(self.tokens, self.ranges, shorter=2),
+        )
+        return sum(own, np.zeros_like(everywhere))
 
     def triples(self, counted: NDArray[np.bool_]) -> Iterator[tuple[Ints, Ints, Ints]]:
         """The heads, relations and dependents of its edges, in the relations whose ids are `counted`."""
-        tokens = self.tokens
-        for words, heads, relations in self.stretches(tokens.words, tokens.heads, tokens.relations):
-            below = np.flatnonzero(counted.take(relations))
-            above, dependents = words[below + heads[below]], words[below]
-            both = (above > 0) & (dependents > 0)
-            yield above[both], relations[below[both]], dependents[both]
+
+        def read(stretch: Stretch) -> tuple[Ints, Ints, Ints]:  # whole sentences, so `heads` still holds
+            words, below = stretch.read("words"), np.flatnonzero(stretch.look_up("relations", counted))
+            above, dependents = words.take(below + stretch.read("heads").take(below)), words.take(below)
+            both = np.flatnonzero((above > 0) & (dependents > 0))
+            return above[both], stretch.read("relations").take(below[both]), dependents[both]
+
+        self.tokens.fetch("words", "heads", "relations")
+        return in_parallel(read, stretches(self.tokens, self.ranges, shorter=8))
 
     def sample(self, most: int) -> "Part":
         """About `most` of its tokens: whole sentences, from all over it."""

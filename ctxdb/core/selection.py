@@ -11,14 +11,15 @@ from ctxdb.core.headword import Headword, not_found, phrase_reading, readings, r
 from ctxdb.core.part import Part
 from ctxdb.core.slots import cuts
 from ctxdb.core.uses import Uses
-from ctxdb.core.words import pos_letter, spelling_of, vocabulary
+from ctxdb.core.words import letters_of, pos_letter, spelling_of, vocabulary
 from ctxdb.db.store import Store
 from ctxdb.errors import NotFoundError, UsageError
-from ctxdb.notes import note
+from ctxdb.notes import collect_notes, note
 from ctxdb.parameters import About
 
 Sense = Annotated[int | None, About("Only this sense, as `ctxdb senses` numbers it.", "N", least=1)]
 Exact = Annotated[bool, About("Only this form, with no others and no wildcards.")]
+Searched = Annotated[str, About("A word, a phrase, or a pattern such as terror*.", "WORD")]
 Cql = Annotated[bool, About("WORD is a pattern in CQP's language.")]
 NAMED_READINGS = 4
 
@@ -36,6 +37,18 @@ def uses_of(store: Store, headword: Headword, part: Part | None = None, sense: i
     from ctxdb.core.senses import sense_uses
 
     return sense_uses(store, headword, part, sense)
+
+
+def labelled_share(store: Store, typed: str, pos: str | None, part: Part | None) -> float:
+    """Of a word's uses, the share that has been given senses. A sense's rate is divided by it."""
+    from ctxdb.core.senses import labelled
+
+    with collect_notes():  # the search has said them
+        found = labelled(store, resolve(store, typed, pos), part)
+    if len(found.uses) == found.total:
+        return 1.0
+    note("The counts are the sample's, and the rates are estimated from it.")
+    return len(found.uses) / found.total
 
 
 def search(
@@ -57,7 +70,7 @@ def search(
         raise UsageError("--sense goes with a word or a phrase, not with a pattern.")
     if cql:
         hits = matcher.find(store, matcher.parse_cql(typed), None if part is None else part.ranges)
-        found = [Found("", _with_pos(store, Uses.at(store, hits.first, hits.last, hits.head), pos))]
+        found = [Found("", _with_pos(store, Uses.of_hits(store, hits), pos))]
     elif exact:
         found = [Found("", _with_pos(store, _exactly(store, spelling), pos))]
     elif pos is None and sense is None:
@@ -121,7 +134,7 @@ def _spelled(store: Store, word: Headword, spelling: str) -> Uses:
     ]
     token = matcher.Token(matcher.AllOf((matcher.Words(tuple(own)), matcher.Spelled(spelling))))
     hits = matcher.find(store, token)
-    return Uses.at(store, hits.first, hits.first, hits.first)
+    return Uses.of_hits(store, hits)
 
 
 def _exactly(store: Store, spelling: str) -> Uses:
@@ -140,4 +153,6 @@ def _exactly(store: Store, spelling: str) -> Uses:
 
 def _with_pos(store: Store, uses: Uses, pos: str | None) -> Uses:
     letter = pos_letter(pos)
-    return uses if letter is None else phrases.with_head_in(store, uses, letter)
+    if letter is None:
+        return uses
+    return uses[np.flatnonzero(letters_of(store)[uses.tokens.words[uses.head]] == letter)]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ctxdb.core.attributes import attribute
 from ctxdb.core.matcher import Hits
 from ctxdb.core.tokens import tokens_of
+from ctxdb.core.uses import Uses
 from ctxdb.db.store import Store
 
 DEPTH = 20  # tokens compared; lines that agree so far stay in the corpus's order
@@ -19,7 +20,7 @@ Indexes = NDArray[np.intp]
 Keys = Callable[[Indexes, int], NDArray[np.int32]]
 
 
-def in_order(store: Store, hits: Hits, by: Literal["left", "right"], start: int, end: int) -> Indexes:
+def in_order(store: Store, hits: Hits | Uses, by: Literal["left", "right"], start: int, end: int) -> Indexes:
     """Lines `start` to `end`, as indexes into the hits: alphabetically, the nearest token first."""
     tokens, lc = tokens_of(store), attribute(store, "lc")
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ctxdb.arrays import Ints, Mask
+from ctxdb.core.matcher import Hits
 from ctxdb.core.part import Part
 from ctxdb.core.postings import Positions, spread
 from ctxdb.core.tokens import Tokens, tokens_of
@@ -42,13 +44,25 @@ class Uses:
     relations: Relations
     first: Positions
     last: Positions
-    head: Positions  # the token that links it to the rest of its sentence
+    given_head: Positions | None  # without it, `head` is worked out when it is first needed
     gaps: NDArray[np.int64] | None = None  # bit n: the token n after the first is no part of it
     governs: bool = False  # it ends in a preposition whose noun is its object, as "look after" does
+    members: Positions | None = None  # of a relation pattern: a column for each of its tokens
+
+    @cached_property
+    def head(self) -> Positions:
+        """The token that links it to the rest of its sentence."""
+        return Hits(self.tokens, self.first, self.last, self.given_head).head
 
     @classmethod
     def at(cls, store: Store, first: Positions, last: Positions, head: Positions) -> "Uses":
         return cls(tokens_of(store), relations_of(store), first, last, head)
+
+    @classmethod
+    def of_hits(cls, store: Store, hits: Hits) -> "Uses":
+        return cls(
+            hits.tokens, relations_of(store), hits.first, hits.last, hits.given_head, members=hits.members
+        )
 
     @classmethod
     def of_members(cls, store: Store, members: Positions, head: int) -> "Uses":
@@ -77,9 +91,12 @@ class Uses:
 
     def __getitem__(self, chosen: Any) -> "Uses":
         first = self.first[chosen]
-        last, head = (first if each is self.first else each[chosen] for each in (self.last, self.head))
-        gaps = None if self.gaps is None else self.gaps[chosen]
-        return replace(self, first=first, last=last, head=head, gaps=gaps)
+
+        def picked(column: Any) -> Any:
+            return first if column is self.first else None if column is None else column[chosen]
+
+        columns = ("last", "given_head", "gaps", "members")
+        return replace(self, first=first, **{name: picked(getattr(self, name)) for name in columns})
 
     def joined(self, others: Sequence["Uses"]) -> "Uses":
         """With those of the others that start elsewhere."""
@@ -96,7 +113,8 @@ class Uses:
         gaps = None
         if any(each.gaps is not None for each in parts):
             gaps = np.concatenate([0 * each.first if each.gaps is None else each.gaps for each in parts])
-        merged = replace(self, first=first, last=last, head=head, gaps=gaps)[np.argsort(first, kind="stable")]
+        merged = replace(self, first=first, last=last, given_head=head, gaps=gaps)
+        merged = merged[np.argsort(first, kind="stable")]
         distinct = np.diff(merged.first, prepend=-1) > 0
         return merged if distinct.all() else merged[distinct]
 

@@ -1,33 +1,36 @@
 """The concordance of a word, a form, a phrase or a pattern."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Literal, Unpack
+from typing import Annotated, Any, Literal, Unpack
 
 import numpy as np
 
 from ctxdb.arrays import Ints
 from ctxdb.collation import sort_key
-from ctxdb.core import sorting
+from ctxdb.core import sorting, windows
 from ctxdb.core.collocations import collocates
-from ctxdb.core.context import ContextOptions, entries
+from ctxdb.core.context import ContextOptions, entries, words_named
 from ctxdb.core.good_examples import by_shape, good_first
-from ctxdb.core.headword import Typed, resolve_like
-from ctxdb.core.matcher import Hits
+from ctxdb.core.groups import values_of
+from ctxdb.core.headword import resolve_like
+from ctxdb.core.items import with_item
 from ctxdb.core.part import Where, part_where
-from ctxdb.core.selection import Cql, Exact, Sense, search
+from ctxdb.core.selection import Cql, Exact, Searched, Sense, search
 from ctxdb.core.uses import Uses
 from ctxdb.core.words import Pos, neighbours, vocabulary
 from ctxdb.db.state import question
 from ctxdb.db.store import Store
 from ctxdb.notes import note
-from ctxdb.parameters import About, Seed, Top, command
-from ctxdb.rows import Rows
+from ctxdb.parameters import About, Seed, Texts, Top, command, listed
+from ctxdb.rows import Record, Rows
 
 Sort = Literal["good", "left", "right", "document", "random"]
 LIKE_USES = 5000  # that `like` chooses among
 LIKE_SHARE, LIKE_LEAST = 0.1, 20  # that it keeps
 LIKE_NEIGHBOURS, LIKE_COLLOCATES = 50, 150
+BATCH = 5000  # lines that are fetched at a time, and that `write` gets instead of the result
 SHORT_SENTENCE = 15  # tokens: a shorter one gains nothing by its shortness
 
 
@@ -44,23 +47,31 @@ class Example:
     sentence_id: int
     number: int  # of this line, from 1
     total: int  # the uses on all pages
+    position: int  # of the match's first token in the sentence, from 1, as the view `tokens` has it
+    last_position: int
 
 
 @command(
     "examples charge --obj fee",
     'examples "charged with" --sort right --page 2',
     "examples charge --like accuse --around 1",
+    """examples '[upos="ADJ"] [lemma="nation"]' --cql --show year --all --format csv""",
 )
 @question
 def examples(
     store: Store,
     /,
-    word: Typed,
+    word: Searched,
     *,
     pos: Pos = None,
     exact: Exact = False,
     cql: Cql = False,
     like: Annotated[str | None, About("Only the tenth that belongs most with this word.", "WORD")] = None,
+    near: Annotated[str | None, About("Only with this word in the window, as a collocate.", "WORD")] = None,
+    window: windows.Span = windows.DEFAULT,
+    having: Annotated[
+        str | None, About("Only what `frequency` counts under an item: -1:lemma=heavy.", "BY=ITEM")
+    ] = None,
     where: Where = None,
     sense: Sense = None,
     sort: Annotated[
@@ -68,9 +79,12 @@ def examples(
     ] = "good",
     seed: Seed = 0,
     around: Annotated[int, About("Add so many sentences on each side.", "N", least=0, most=100)] = 0,
+    show: Annotated[Texts, About("Add this field of the document as a column.", "FIELD")] = None,
     top: Top = 20,
+    all: Annotated[bool, About("Every line; CSV and TSV are written as they come.", local=True)] = False,
     page: Annotated[int, About("Which page of rows.", "N", least=1)] = 1,
     offset: Annotated[int, About("Skip so many rows.", "N", least=0)] = 0,
+    write: Callable[[Rows[Any]], None] | None = None,
     **context: Unpack[ContextOptions],
 ) -> Rows[Example]:
     """The concordance of a word, a form, a phrase or a pattern, good examples first.
@@ -80,19 +94,29 @@ def examples(
     """
     part, links = part_where(store, where), entries(store, context)
     uses = search(store, word, pos=pos, exact=exact, cql=cql, part=part, sense=sense, context=links)
+    if having:
+        uses = with_item(store, uses, having)
+    if near:
+        uses = windows.Window.read(window).having(uses, words_named(store, near))
     if like and len(uses):
         uses = _like(store, uses, like)
     start = min(offset + (page - 1) * top, len(uses))
-    end = min(start + top, len(uses))
+    end = len(uses) if all else min(start + top, len(uses))
     if start == end:
         note(f"That page is past the last of the {len(uses):,} uses." if len(uses) else _nothing(word, cql))
-        return Rows(Example)
-    if sort == "good":
+        chosen = uses[:0]
+    elif sort == "good":
         chosen = uses[good_first(store, uses, start, end, ranked=bool(like))]
     else:
         uses = uses[np.argsort(uses.first)] if like else uses
         chosen = uses[_in_order(store, uses, sort, seed, start, end)]
-    return Rows(Example, _lines(store, chosen, around, start, len(uses)))
+    rows = _lines(store, chosen[:0], around, listed(show), start, len(uses))
+    for passed in range(0, len(chosen), BATCH):
+        batch = _lines(
+            store, chosen[passed : passed + BATCH], around, listed(show), start + passed, len(uses)
+        )
+        (write or rows.extend)(batch)
+    return rows
 
 
 def _nothing(typed: str, cql: bool) -> str:
@@ -102,9 +126,9 @@ def _nothing(typed: str, cql: bool) -> str:
 def _in_order(store: Store, uses: Uses, sort: Sort, seed: int, start: int, end: int) -> Ints:
     if sort == "random":
         return np.random.default_rng(seed).permutation(len(uses))[start:end]
-    if sort == "document":
-        return _by_document(store, uses, start, end)
-    return sorting.in_order(store, Hits(uses.tokens, uses.first, uses.last, uses.head), sort, start, end)
+    if sort == "left" or sort == "right":
+        return sorting.in_order(store, uses, sort, start, end)
+    return _by_document(store, uses, start, end)
 
 
 def _by_document(store: Store, uses: Uses, start: int, end: int) -> Ints:
@@ -144,12 +168,13 @@ def _like(store: Store, uses: Uses, typed: str) -> Uses:
     return uses[best[likeness[best] > 0]]
 
 
-def _lines(store: Store, uses: Uses, around: int, start: int, total: int) -> list[Example]:
+def _lines(store: Store, uses: Uses, around: int, show: list[str], start: int, total: int) -> Rows[Any]:
+    """With fields to `show`, the rows are records, which have those columns too."""
     sentences = uses.sentences()
     ids, opening = uses.tokens.sentence_ids[sentences].tolist(), uses.tokens.starts[sentences]
     found = {row[0]: row[1:] for row in store.binary("queries/examples.lines", sentences=ids, around=around)}
     spans = zip(ids, (uses.first - opening).tolist(), (uses.last - opening).tolist(), strict=True)
-    lines = []
+    lines = Rows(Example)
     for number, (sentence, first, last) in enumerate(spans, start + 1):
         if sentence not in found:  # removed at this very moment
             continue
@@ -158,7 +183,16 @@ def _lines(store: Store, uses: Uses, around: int, start: int, total: int) -> lis
         end = next((each for each in starts[last + 1 :] if each > starts[last]), len(text))
         left, match = text[: starts[first]], text[starts[first] : end].rstrip()
         right = text[len(left) + len(match) :]
-        lines.append(
-            Example(document, left, match, right, before or "", after or "", sentence, number, total)
-        )
-    return lines
+        texts = (document, left, match, right, before or "", after or "")
+        lines.append(Example(*texts, sentence, number, total, first + 1, last + 1))
+    if not show:
+        return lines
+    documents = uses.tokens.document_at(uses.first)
+    shown = {
+        f"field_{name}" if name in lines.columns else name: values_of(store, name, documents) for name in show
+    }
+    records = (
+        Record(vars(line), **{name: values[line.number - start - 1] for name, values in shown.items()})
+        for line in lines
+    )
+    return Rows(Record, records, columns=[*lines.columns, *shown])

@@ -9,6 +9,7 @@ from ctxdb.db.state import asking
 from ctxdb.errors import UsageError
 from ctxdb.notes import collect_notes
 from ctxdb.parse.words import CONTENT
+from ctxdb.web import counting
 from ctxdb.web.parse_picture import draw_parse
 from ctxdb.web.rendering import RELATIONS, Page, Visit
 from ctxdb.web.sense_map import draw_map
@@ -142,7 +143,8 @@ def difference(visit: Visit) -> None:
 
 def examples(visit: Visit) -> None:
     if visit["word"]:
-        passed = ("word", "pos", "exact", "like", "sense", "sort", "around", "top", "page")
+        passed: tuple[str, ...] = ("word", "pos", "exact", "like", "sense", "sort", "around", "top", "page")
+        passed += ("cql", "near", "window", "having")
         narrowed = {"context": visit.all("context"), "where": visit.all("where")}
         visit.shown["lines"] = visit.ask("examples", *passed, **narrowed, top=LINES)
 
@@ -160,7 +162,7 @@ def phrase(visit: Visit) -> None:
 def keywords(visit: Visit) -> None:
     if visit["against"] or visit.all("where"):
         parts = {name: visit.all(name) for name in ("where", "against_where")}
-        visit.shown["typical"] = visit.ask("keywords", "word", "against", "top", **parts)
+        visit.shown["typical"] = visit.ask("keywords", "word", "against", "ngram", "top", **parts)
 
 
 def corpora(visit: Visit) -> None:
@@ -172,6 +174,7 @@ def corpora(visit: Visit) -> None:
 
 
 PAGES = (
+    *counting.PAGES,
     Page("/", sentence),
     Page("/contexts", contexts),
     Page("/word", word),

@@ -15,7 +15,7 @@ from ctxdb.db.files import statement
 from ctxdb.errors import CtxdbError, UsageError
 from ctxdb.notes import collect_notes
 from ctxdb.output import write_delimited
-from ctxdb.parameters import REQUIRED, Command, Parameter
+from ctxdb.parameters import REQUIRED, Command, Parameter, listed
 from ctxdb.rows import Rows, as_dict
 
 MOST_ROWS = 10_000
@@ -60,7 +60,9 @@ class View:
     def __init__(self, command: Command) -> None:
         self.command, self.name = command, command.name
         self.positional = [name for name, each in command.parameters.items() if each.positional]
-        fields: dict[str, Any] = {name: _field(each) for name, each in command.parameters.items()}
+        fields: dict[str, Any] = {
+            name: _field(each) for name, each in command.parameters.items() if not each.about.local
+        }
         self.arguments = create_model(f"{self.name.title()}Arguments", __base__=Arguments, **fields)
 
     @property
@@ -99,7 +101,7 @@ class Panel:
 
     @property
     def command(self) -> str:
-        words = [self.arguments[name] for name in self.view.positional if name in self.arguments]
+        words = [word for name in self.view.positional for word in listed(self.arguments.get(name))]
         options = []
         for name, value in {**self.arguments, "corpus": self.corpus}.items():
             option = name.replace("_", "-")

@@ -220,10 +220,10 @@ def test_ctrl_c_ends_the_search_and_its_threads(store, monkeypatch):
 
 def test_lines_sort_as_a_dictionary_does(store):
     hits = find(store, parse_cql('<s> "eat"'))
-    ordered = hits.select(in_order(store, hits, "right", 0, 9))
+    ordered = hits.first[in_order(store, hits, "right", 0, 9)]
     forms = attribute(store, "word")
-    assert ordered.first[0] == hits.first[-1]  # the one that nothing follows
-    assert list(map(forms.text, forms.at(hits.tokens, ordered.last[1:] + 1))) == [
+    assert ordered[0] == hits.first[-1]  # the one that nothing follows
+    assert list(map(forms.text, forms.at(hits.tokens, ordered[1:] + 1))) == [
         "apples",
         "Émile",
         "fish",

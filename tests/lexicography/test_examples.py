@@ -232,7 +232,7 @@ def test_lines_are_aligned_on_the_match(news, run, monkeypatch):
 
 def test_terminal_escapes_stay_text(corpus, run):
     corpus.ingest(texts=[{"id": "a\x1b[2J", "text": "Banks charge \u202e fees. They do."}], workers=1)
-    for extra in ([], ["the most is 100", 1]):
+    for extra in ([], ["--around", 1]):
         out = run("examples", "banks", "--corpus", corpus.name, *extra).out
         assert "Banks" in out
         assert not {"\x1b", "\u202e"} & set(out)

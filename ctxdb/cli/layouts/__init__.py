@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ctxdb.cli.layouts import evaluate, lexicon, query, senses
+from ctxdb.cli.layouts import counting, evaluate, lexicon, query, senses
 from ctxdb.cli.table import print_rows
 from ctxdb.rows import Rows
 
@@ -15,6 +15,8 @@ LAYOUTS: dict[str, Layout] = {
     "sketch": lexicon.print_sketch,
     "examples": lexicon.print_examples,
     "keywords": lexicon.print_keywords,
+    "frequency": counting.print_frequencies,
+    "trend": counting.print_trend,
     "senses": senses.print_senses,
     "disambiguate": partial(print_rows, without=("start", "synset")),
     "evaluate": evaluate.print_scores,

@@ -124,21 +124,33 @@ def _end(text: str, width: int) -> str:
     return text if cell_len(text) <= width else "…" + set_cell_size(text[::-1], width - 1)[::-1]
 
 
+def _shown_fields(rows: Rows[Any]) -> list[str]:
+    """Each line's further columns, all of one width."""
+    lines = [""] * len(rows)
+    for name in rows.columns[len(Rows(Example).columns) :]:
+        cells = [_start(one_line(row[name]), DOCUMENT_WIDTH) for row in rows]
+        width = max(map(cell_len, cells))
+        lines = [line + GAP + padded(cell, width) for line, cell in zip(lines, cells, strict=True)]
+    return lines
+
+
 def print_examples(rows: Rows[Example]) -> None:
     """Aligned on the match, and cut to a terminal's width; with the sentences around, as paragraphs."""
     if not rows:
         return
     mark = {"bold": True, "fg": "cyan"}
+    shown = _shown_fields(rows)
     if any(row.before or row.after for row in rows):
-        for row in rows:
+        for row, fields in zip(rows, shown, strict=True):
             before, after = (
                 one_line(f"{row.before} {row.left}".lstrip()),
                 one_line(f"{row.right} {row.after}"),
             )
-            print(styled(one_line(row.document), dim=True))
+            print(styled((one_line(row.document) + fields).rstrip(), dim=True))
             print(f"{before}{styled(f'[{one_line(row.match)}]', **mark)}{after.rstrip()}\n")
     else:
         room = terminal_width()
+        room = room and max(room - cell_len(shown[0]), 1)
         cells = [[one_line(text) for text in (row.document, row.left, row.match, row.right)] for row in rows]
         names, lefts, matches, rights = (max(map(cell_len, column)) for column in zip(*cells, strict=True))
         if room:
@@ -148,9 +160,9 @@ def print_examples(rows: Rows[Example]) -> None:
             rights = free - lefts
         else:
             names, lefts = min(names, 2 * DOCUMENT_WIDTH), min(lefts, WIDTH)
-        for name, left, match, right in cells:
+        for (name, left, match, right), fields in zip(cells, shown, strict=True):
             left, right = (_end(left, lefts), _start(right, rights)) if room else (left, right)
-            name = styled(padded(_end(name, names), names), dim=True)
+            name = styled(padded(_end(name, names), names) + fields, dim=True)
             print(f"{name}{GAP}{padded(left, lefts, right=True)}{styled(match, **mark)}{right}")
     last = rows[-1]
     more = f"; --offset {last.number} shows the next" if last.number < last.total else ""
@@ -160,9 +172,9 @@ def print_examples(rows: Rows[Example]) -> None:
 def print_keywords(rows: Rows[Keyword]) -> None:
     figures = ["count", "other_count", "per_million", "other_per_million", "keyness", "log_likelihood"]
     for number, ((kind, side), group) in enumerate(groupby(rows, lambda row: (row.kind, row.typical_of))):
-        print("\n" * bool(number) + styled(one_line(f"{kind.capitalize()}s typical of {side}"), bold=True))
-        detail = "pos" if kind == "word" else "relation"
+        title = "N-gram" if kind == "ngram" else kind.capitalize()
+        print("\n" * bool(number) + styled(one_line(f"{title}s typical of {side}"), bold=True))
+        columns = {"word": ["pos"], "collocation": ["relation"]}.get(kind, []) + figures
         print_table(
-            [kind, detail, *figures],
-            [[row.phrase, getattr(row, detail), *(getattr(row, name) for name in figures)] for row in group],
+            [kind, *columns], [[row.phrase, *(getattr(row, name) for name in columns)] for row in group]
         )

@@ -1,9 +1,8 @@
 """The matches of a pattern."""
 
-from typing import Any
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ctxdb.core.postings import Positions
 from ctxdb.core.tokens import Tokens
@@ -28,27 +27,21 @@ class Hits:
         self.first = first
         self.last = last
         self.members = members
-        self._head = head
+        self.given_head = head
 
     def __len__(self) -> int:
         return len(self.first)
 
-    @property
+    @cached_property
     def head(self) -> Positions:
         """A relation pattern's first token; else the first of the match whose own head is outside it."""
-        if self._head is None:
-            head = self.first.copy()
-            unsettled = np.flatnonzero(self.last > self.first)
-            while len(unsettled):
-                own, last = head[unsettled], self.last[unsettled]
-                above = own + self.tokens.heads[own]
-                inside = (above != own) & (above >= self.first[unsettled]) & (above <= last)
-                unsettled = unsettled[inside & (own < last)]
-                head[unsettled] += 1
-            self._head = head
-        return self._head
-
-    def select(self, chosen: NDArray[Any] | slice) -> "Hits":
-        """Those with these indexes, or where this mask is true."""
-        head, members = (None if each is None else each[chosen] for each in (self._head, self.members))
-        return Hits(self.tokens, self.first[chosen], self.last[chosen], head, members)
+        if self.given_head is not None:
+            return self.given_head
+        head, unsettled = self.first.copy(), np.flatnonzero(self.last > self.first)
+        while len(unsettled):
+            own, last = head[unsettled], self.last[unsettled]
+            above = own + self.tokens.heads[own]
+            inside = (above != own) & (above >= self.first[unsettled]) & (above <= last)
+            unsettled = unsettled[inside & (own < last)]
+            head[unsettled] += 1
+        return head

@@ -14,12 +14,11 @@ from ctxdb.core.matcher.tree import (
     Words,
     gap,
 )
+from ctxdb.core.parsing import language_in
 from ctxdb.db.store import Store
 from ctxdb.parse.words import fold
 
 GAP = "..."
-# Where the parser cuts what has no space in it: "don't", "bank's", "well-known", "yes,".
-_PIECES = re.compile(r"[\w*]+(?=n't\b)|n't\b|(?<=[\w*])'(?:s|d|m|ll|re|ve)\b|[\w*]+|\S")
 _ANY_WORD = Token(Not(Words((0,))))  # no punctuation
 
 
@@ -34,19 +33,30 @@ def simple_pattern(store: Store, typed: str) -> Pattern | None:
     text = re.sub(r"(?<=[^\s.]) ?\.\.\. ?(?=[^\s.])", f" {GAP} ", text)
     if not ("*" in text or f" {GAP} " in text or re.search(r"\S ?\| ?\S", text)):
         return None
+    pieces = token_pieces(store, r"[\w*]")
     phrases = [phrase.split() for phrase in re.split(r" \| ?|\| ", text) if phrase]
-    return _one_of([Sequence(tuple(_part(chunks, n) for n in range(len(chunks)))) for chunks in phrases])
+    return _one_of(
+        [Sequence(tuple(_part(chunks, n, pieces) for n in range(len(chunks)))) for chunks in phrases]
+    )
 
 
-def _part(chunks: list[str], place: int) -> Pattern:
+def token_pieces(store: Store, letter: str = r"\w") -> re.Pattern[str]:
+    """Finds the tokens into which the parser may cut "don't", "bank's", "well-known" or "yes,"."""
+    clitics = "|".join(map(re.escape, language_in(store).grammar.clitics)) or "(?!)"
+    return re.compile(rf"{letter}+?(?=(?:{clitics})\b)|(?<={letter})(?:{clitics})\b|{letter}+|\S")
+
+
+def _part(chunks: list[str], place: int, pieces: re.Pattern[str]) -> Pattern:
     if chunks[place] == GAP and 0 < place < len(chunks) - 1:
         return gap()
-    return _one_of([_word(option) for option in chunks[place].split("|") if option] or [_token("|")])
+    return _one_of(
+        [_word(option, pieces.findall(option)) for option in chunks[place].split("|") if option]
+        or [_token("|")]
+    )
 
 
-def _word(text: str) -> Pattern:
+def _word(text: str, pieces: list[str]) -> Pattern:
     """As one token, or cut as the parser may have cut it."""
-    pieces = _PIECES.findall(text)
     whole = _token(text)
     return whole if len(pieces) < 2 else Alternative((whole, Sequence(tuple(map(_token, pieces)))))
 

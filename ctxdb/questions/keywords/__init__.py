@@ -9,8 +9,10 @@ from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 
+from ctxdb.core.counting import MILLION
 from ctxdb.core.headword import Headword, is_own_headword, readings, resolve
 from ctxdb.core.keyness import log_likelihood, simple_maths
+from ctxdb.core.ngrams import LONGEST
 from ctxdb.core.parsing import language_in
 from ctxdb.core.part import Where, described, part_where
 from ctxdb.core.selection import Sense, uses_of
@@ -21,10 +23,10 @@ from ctxdb.db.store import Store
 from ctxdb.errors import NotFoundError, UsageError
 from ctxdb.notes import note
 from ctxdb.parameters import About, command
+from ctxdb.questions.keywords.ngrams import JOINT, SideNgrams
 from ctxdb.questions.keywords.sides import Counts, Item, Side, side_of
 from ctxdb.rows import Rows
 
-MILLION = 1_000_000
 SIGNIFICANT = 10.83  # G² at p = 0.001
 LEAST_COUNT = 3
 SMOOTHING = 20.0  # a million words
@@ -35,7 +37,7 @@ COMPANY_SMOOTHING = 3000.0  # a million uses of the word
 class Keyword:
     """A word or collocation that is typical of one side. The `other_` figures are always of the reference."""
 
-    kind: str  # word or collocation
+    kind: str  # word, collocation or ngram
     phrase: str  # as it would be said: "cell membrane"
     word: str
     pos: str
@@ -106,10 +108,12 @@ class _Comparison:
 
     def _row(self, weighed: _Weighed) -> Keyword:
         item, counts, keyness, evidence = weighed
+        kind = "collocation" if item.relation else "ngram" if JOINT in item.word else "word"
+        item = item._replace(word=item.word.replace(JOINT, " "))
         rates = [MILLION * count / size for count, size in zip(counts, self.sizes, strict=True)]
         own, other = (1, 0) if self.is_reference else (0, 1)
         return Keyword(
-            "collocation" if item.relation else "word",
+            kind,
             language_in(self.side.store).grammar.phrase_of(item.word, item.relation, item.other),
             *item,
             *(counts[own], counts[other]),
@@ -124,6 +128,7 @@ class _Comparison:
     "keywords --corpus reports --against demo",
     "keywords --where year=2020 --against-where year=2010",
     "keywords cell --where folder=biology",
+    "keywords --where party=Whig --ngram 3",
     slow=True,
 )
 @question
@@ -138,6 +143,7 @@ def keywords(
     against: Annotated[str | None, About("The reference; default: the rest.", "CORPUS")] = None,
     against_where: Annotated[conditions.Where, About("Only these documents of it.", "FIELD=VALUE")] = None,
     kind: Annotated[Literal["word", "collocation"] | None, About("Only this kind.")] = None,
+    ngram: Annotated[int, About("Runs of so many forms instead.", "N", least=1, most=LONGEST)] = 1,
     smoothing: Annotated[
         float | None, About("1 favours rare items, 1000 common ones; default: 20.", "N", least=0.001)
     ] = None,
@@ -152,6 +158,8 @@ def keywords(
         raise UsageError("--kind cannot be 'word' with a word, whose company is collocations.")
     if sense is not None and (word is None or against not in (None, store.name)):
         raise UsageError("--sense goes with a word, in two parts of one corpus.")
+    if ngram > 1 and (word is not None or kind or pos):
+        raise UsageError("--ngram compares all runs of words, and goes with no word, --kind or --pos.")
     top = min(top, 2**31)
     with ExitStack() as stack:
         focus, reference = _sides(store, stack, where, against, against_where)
@@ -170,8 +178,11 @@ def keywords(
 
         comparison = _Comparison(focus, (focus.size, reference.size), smoothing or SMOOTHING, top)
         rows = Rows(Keyword)
+        if ngram > 1:
+            own, other = SideNgrams(focus, ngram), SideNgrams(reference, ngram)
+            rows += comparison.best(own.blocks(), other.counts, own.is_spread)
         for name, blocks in (("word", focus.words), ("collocation", focus.collocations)):
-            if kind in (None, name):
+            if kind in (None, name) and ngram == 1:
                 rows += comparison.best(
                     blocks(pos_letter(pos)), lambda items: reference.counts(items).tolist(), fits
                 )
