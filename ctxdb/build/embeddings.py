@@ -13,13 +13,11 @@ from threadpoolctl import threadpool_limits
 from ctxdb.arrays import places_in, unit
 from ctxdb.build.job import Job
 from ctxdb.db.arrays import pack_rows, unpack
-from ctxdb.db.state import DIMENSIONS
+from ctxdb.db.state import DIMENSIONS, SMOOTHING, TOPIC_WINDOW
 
 FILE = "build/50_embeddings"
 # These caps keep the memory level, whatever the corpus's size.
 WORDS, SYNTAX_CONTEXTS, TOPIC_CONTEXTS = 50_000, 200_000, 8_000
-WINDOW = 5  # content words to each side
-SMOOTHING = 0.75  # context counts to this power, so that rare contexts do not dominate
 SENTENCES_AT_ONCE, ROWS_AT_ONCE = 100_000, 500
 
 Floats = NDArray[np.float32]
@@ -85,7 +83,7 @@ def _topic_weights(job: Job, words: Ids) -> Floats:
     width = min(len(words), TOPIC_CONTEXTS)
     matrix = np.zeros((len(words), width), np.float32)
     for rows, sentences in _content_words(job, words):
-        for gap in range(1, WINDOW + 1):
+        for gap in range(1, TOPIC_WINDOW + 1):
             together = sentences[gap:] == sentences[:-gap]
             left, right = rows[:-gap][together], rows[gap:][together]
             for word, context in ((left, right), (right, left)):

@@ -5,10 +5,10 @@ import numpy as np
 from ctxdb.build.embeddings import Dense
 from ctxdb.build.job import Job
 from ctxdb.db.arrays import pack
+from ctxdb.db.state import SYNTAX_SHARE
 
 FILE = "build/70_thesaurus"
 NEAREST = 100
-SYNTAX_SHARE = 0.7  # of the cosine; the rest is the topic vectors'
 ROWS_AT_ONCE = 1000
 
 

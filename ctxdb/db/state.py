@@ -19,6 +19,9 @@ from ctxdb.notes import note
 BUILD_RULES = 2
 SPACES = ("syntax", "filtered", "window")
 DIMENSIONS = 300  # of a dense vector
+TOPIC_WINDOW = 5  # content words to each side, for a topic vector
+SMOOTHING = 0.75  # context counts to this power, so that rare contexts do not dominate a dense vector
+SYNTAX_SHARE = 0.7  # of two words' cosine in the thesaurus; the rest is their topic vectors'
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")

@@ -11,6 +11,7 @@ from ctxdb.core.context import ContextOptions
 from ctxdb.core.headword import Typed
 from ctxdb.core.locator import At, Sentence
 from ctxdb.core.part import Where
+from ctxdb.core.profile import for_paper
 from ctxdb.core.selection import Sense
 from ctxdb.core.target import find_target
 from ctxdb.core.words import Pos
@@ -18,7 +19,7 @@ from ctxdb.db.state import question
 from ctxdb.db.store import Store
 from ctxdb.notes import note
 from ctxdb.parameters import About, command
-from ctxdb.questions.query.counted import Space, Weight, checked_method
+from ctxdb.questions.query.counted import Space, Weight, checked_method, nothing_typical
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -97,13 +98,12 @@ def contextualize(
     target = find_target(
         store, word, pos=pos, sentence=sentence, at=at, where=where, sense=sense, context=context
     )
-    model = {"method": method, "space": space, "weight": weight}
+    model = {"method": method, "space": space, "weight": weight, **for_paper(store, target, space)}
     entries = target.context if target.agrees else []
-    rows = store.run(
-        "queries/vectors.components", word=target.headword.head.id, context=entries, **model
-    ).fetchall()
+    rows = store.run("queries/vectors.components", context=entries, **model).fetchall()
     contextualised = method != "none" and bool(rows) and not rows[0][4]
     if target.context and method != "none" and not contextualised:
-        note(f"The corpus has no use of {target.headword} in such a context; this is its basic vector.")
+        misread = f"The parser did not read the token as {target.headword}"
+        note(f"{nothing_typical(target) if target.agrees else misread}; this is its basic vector.")
     labels, values = [Label(*row[:3]) for row in rows], np.array([row[3] for row in rows], np.float64)
     return Vector(target.headword.word, target.headword.pos, labels, values, contextualised)

@@ -1,26 +1,28 @@
 """Words like a word, and how alike two words, or two uses, are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ctxdb.arrays import unit
+from ctxdb.arrays import Floats, unit
+from ctxdb.core import sparse
 from ctxdb.core.context import PANEL
 from ctxdb.core.dense import vectors
 from ctxdb.core.headword import Headword, Other, Typed, readings, resolve
 from ctxdb.core.locator import At, Sentence
-from ctxdb.core.part import Where
+from ctxdb.core.part import Part, Where
+from ctxdb.core.profile import Profile, for_blend, profile_of, profiled
 from ctxdb.core.selection import Sense
-from ctxdb.core.target import Target, find_target
-from ctxdb.core.words import OtherPos, Pos
+from ctxdb.core.target import Target, find_target, narrowed
+from ctxdb.core.words import OtherPos, Pos, vocabulary, word_named
 from ctxdb.db.state import DIMENSIONS, built, question
 from ctxdb.db.store import Store
 from ctxdb.errors import UsageError
 from ctxdb.notes import note
 from ctxdb.parameters import About, Top, command
 from ctxdb.questions.query.counted import WordNet, nothing_like
+from ctxdb.questions.query.tally import phrase_named
 from ctxdb.rows import Rows
 
 SHARPNESS = 2  # a use's paraphrases count by their scores to this power
@@ -65,6 +67,7 @@ def similar(
     """The words most like a word, or how alike two words or two uses are.
 
     With two sentences, the word's use in the first is compared to its use, or the other's, in the second.
+    A part holds for both words, and a sense for the first.
     """
     if any(option is not None for option in (sentence, other_sentence, at, other_at)):
         if sentence is None or other_sentence is None or method != "blend":
@@ -77,24 +80,86 @@ def similar(
         two = find_target(
             store, other or word, pos=other_pos, sentence=other_sentence, at=other_at, where=where
         )
-        return _row(two.headword, _of_uses(store, one, two, wordnet), "corpus")
+        return _row(two, _of_uses(store, one, two, wordnet), "corpus")
     if other is not None:
-        first, second = _pair(store, word, other, pos, other_pos)
-        if first == second:
-            return _row(second, 1.0, "corpus")
-        values = {**built(store).settings, "id": first.head.id, "other": second.head.id, "wordnet": wordnet}
-        return _row(second, *store.binary(f"queries/thesaurus.{method}_pair", **values)[0])
+        first, second = (
+            Target(each, [], uses=each.phrase) for each in _pair(store, word, other, pos, other_pos)
+        )
+        one, two = narrowed(store, first, where, sense), narrowed(store, second, where, None)
+        if one.headword == two.headword and sense is None:
+            return _row(two, 1.0, "corpus")
+        if method == "cosine":
+            return _row(two, _cosine(store, one, two), "corpus")
+        return _row(two, *_blended(store, one, two, wordnet))
     target = find_target(store, word, pos=pos, where=where, sense=sense)
-    known = target.headword.head
-    asked = {"id": known.id, "word": known.word, "pos": known.pos, "top": top, "wordnet": wordnet}
-    rows = store.rows(Similar, f"queries/thesaurus.{method}", **asked)
+    rows = _by_blend(store, target, top, wordnet) if method == "blend" else _by_cosine(store, target, top)
     if not rows:
-        note(nothing_like(target.headword, known.count))
-    return rows
+        note(nothing_like(target))
+    return Rows(Similar, [_recounted(store, row, target.part) for row in rows])
 
 
-def _row(word: Headword, similarity: float, source: str | None) -> Rows[Similar]:
-    return Rows(Similar, [Similar(word.word, word.pos, similarity, word.count, source)])
+def _row(target: Target, similarity: float, source: str | None) -> Rows[Similar]:
+    word = target.headword
+    count = word.count if target.uses is None else len(target.uses)
+    return Rows(Similar, [Similar(word.word, word.pos, similarity, count, source)])
+
+
+def _by_blend(store: Store, target: Target, top: int, wordnet: bool) -> list[Similar]:
+    described = for_blend(store, target, wordnet=wordnet)
+    return store.rows(Similar, "queries/thesaurus.blend", **described, top=top, wordnet=wordnet)
+
+
+def _by_cosine(store: Store, target: Target, top: int) -> list[Similar]:
+    word = target.headword
+    if (profile := profile_of(store, target)) is None:
+        return store.rows(Similar, "queries/thesaurus.cosine", id=word.head.id, pos=word.pos, top=top)
+    # The estimates that choose whose cosines are worked out are rough, so they choose several times as many.
+    found = sparse.neighbours(store, profile.cut, profile.wanted, max(sparse.EXACT, 4 * top))
+    ids, cosines = found.ids[found.exact][:top].tolist(), found.cosines[found.exact][:top].tolist()
+    known = map(vocabulary(store, ids).__getitem__, ids)
+    return [
+        Similar(each.word, each.pos, cosine, each.count, "corpus")
+        for each, cosine in zip(known, cosines, strict=True)
+    ]
+
+
+def _recounted(store: Store, row: Similar, part: Part | None) -> Similar:
+    """With the number of lines that it leads to, where the built tables have another."""
+    if phrase := phrase_named(store, row.word, row.pos):
+        return replace(row, count=len(phrase.uses(store).within(part)))
+    if part is not None and (known := word_named(store, row.word, row.pos)):
+        return replace(row, count=int(part.frequencies[known.id]))
+    return row
+
+
+def _profiles(store: Store, *targets: Target) -> list[Profile]:
+    """Also of a whole word, so that it compares with a target that has one."""
+    return [
+        profile_of(store, each) or profiled(store, each.headword, each.headword.uses(store), None)
+        for each in targets
+    ]
+
+
+def _cosine(store: Store, one: Target, two: Target) -> float:
+    if one.uses is not None or two.uses is not None:
+        return Profile.cosine(*_profiles(store, one, two))
+    ids = {"id": one.headword.head.id, "other": two.headword.head.id}
+    return store.value("queries/thesaurus.cosine_pair", **built(store).settings, **ids)
+
+
+def _blended(store: Store, one: Target, two: Target, wordnet: bool) -> tuple[float, str | None]:
+    """The mean of the two directions, and what vouches for the pair."""
+    stored = one.uses is None and two.uses is None
+    profiles = [None, None] if stored else _profiles(store, two, one)
+    found = []
+    for target, other, profile in zip((one, two), (two.headword, one.headword), profiles, strict=True):
+        described = for_blend(
+            store, target, wordnet=wordnet, others={other.word: profile} if profile else None
+        )
+        asked = {"other": other.word, "other_pos": other.pos, "wordnet": wordnet}
+        found += store.binary("queries/thesaurus.blend_pair", **described, **asked)
+    scores, sources = zip(*found, strict=True)
+    return sum(scores) / 2, max(filter(None, sources), default=None)
 
 
 def _pair(
@@ -125,11 +190,13 @@ def _of_uses(store: Store, one: Target, two: Target, wordnet: bool) -> float:
     return min(max(similarity, 0.0), 1.0)
 
 
-def _use(store: Store, target: Target, wordnet: bool) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    ids, scores, topic = store.binary(
-        "queries/thesaurus.use", id=target.headword.head.id, context=target.context, wordnet=wordnet
-    )[0]
-    words = np.array(scores or [1.0]) ** SHARPNESS @ vectors(
-        store, "syntax", ids or [target.headword.head.id]
-    )
+def _use(store: Store, target: Target, wordnet: bool) -> tuple[Floats, Floats]:
+    asked = {**for_blend(store, target, wordnet=wordnet), "context": target.context, "wordnet": wordnet}
+    ids, scores, topic = store.binary("queries/thesaurus.use", **asked)[0]
+    if ids:
+        words = np.array(scores) ** SHARPNESS @ vectors(store, "syntax", ids)
+    elif profile := profile_of(store, target):
+        words = profile.vectors["syntax"]
+    else:
+        words = vectors(store, "syntax", [target.headword.head.id])[0]
     return unit(words), np.array(topic or np.zeros(DIMENSIONS))

@@ -102,9 +102,10 @@ COMMENT ON FUNCTION contextualize(text, text, text[], text, text, text) IS
     'A word''s vector in a context such as ARRAY[''obj:tax'']; its basic vector where the context is of no use.';
 
 -- The dot products with the given words, or else with every word that shares a component.
+-- `counted_candidates` has triples, by id, for candidates that have none stored.
 CREATE OR REPLACE FUNCTION dot_products(
     word integer, context text[], candidates integer[], method text, in_space text, weighting text,
-    counted jsonb DEFAULT NULL)
+    counted jsonb DEFAULT NULL, counted_candidates jsonb DEFAULT NULL)
 RETURNS TABLE (word_id integer, score float8, basic boolean)
 LANGUAGE plpgsql STABLE ROWS 100 SET plan_cache_mode = force_generic_plan SET jit = off AS $$
 DECLARE
@@ -147,7 +148,7 @@ BEGIN
                       OFFSET 0) m
                 WHERE p.contexts[m.here] = v.contexts[m.there]
                   AND v.counts[m.there] >= min_count AND v.pmis[m.there] >= min_pmi) AS product
-        FROM parts p, triples_of(c.id, p.relation, in_space) v
+        FROM parts p, triples_of(c.id, p.relation, in_space, counted_candidates -> c.id::text) v
     ) d ON true
     GROUP BY c.id;
 END $$;

@@ -9,14 +9,14 @@
 -- locomotion").
 CREATE OR REPLACE FUNCTION likely_senses(target word_profiles, topic real[], relations integer[], linked integer[])
 RETURNS TABLE (chance float8, prior real, definition real[], others integer[], kinds smallint[], strengths real[],
-               mentioned integer[])
+               words integer[], shares real[], mentioned integer[])
 LANGUAGE sql STABLE AS $$
     WITH slots AS MATERIALIZED (
         SELECT fillers.contexts, fillers.pmis, link.other,
                coalesce(value_at(target.id, fillers.contexts, fillers.counts), 0) AS seen
         FROM unnest(relations, linked) link (relation, other), triples_of(link.other, -link.relation) fillers
     )
-    SELECT weight / sum(weight) OVER (), prior, definition, others, kinds, strengths, mentioned
+    SELECT weight / sum(weight) OVER (), prior, definition, others, kinds, strengths, words, shares, mentioned
     FROM (SELECT sense.*,
                  CASE WHEN topic IS NULL AND linked IS NULL THEN prior
                       ELSE prior ^ 0.7 * exp(least(
@@ -37,7 +37,7 @@ LANGUAGE sql STABLE AS $$
           OFFSET 0) weighed
 $$;
 
--- The entries that those senses link to, ascending, with the chance of each kind of link (ctxdb.build.wordnet
+-- The entries that those senses link to, ascending, with the chance of each kind of link (ctxdb.lexicon.graph
 -- numbers the kinds). `gains` is how much likelier, as a logarithm, the context makes a synonym or a related
 -- word; 0.003 on both sides keeps it near 0 for a link that is faint either way. `sense` is the senses'
 -- definitions as one vector, without those under 1%, which would cost time and move nothing.

@@ -10,13 +10,13 @@ RETURNS TABLE (frequency float8, rarer float8, scarce float8) LANGUAGE sql IMMUT
 $$;
 
 -- Cosines with the target and with the context's topic. Where either word has no dense vectors, the cosine of
--- their sparse ones stands in.
+-- their sparse ones stands in: the one given, or else that in the target's list of neighbours.
 CREATE OR REPLACE FUNCTION likeness_evidence(
-    target word_profiles, word integer, own_syntax real[], own_topic real[], context_topic real[])
+    target word_profiles, word integer, cosine real, own_syntax real[], own_topic real[], context_topic real[])
 RETURNS TABLE (likeness float8, topic float8, neighbour float8, sentence float8) LANGUAGE sql IMMUTABLE AS $$
     SELECT coalesce(dense.syntax, sparse.cosine), coalesce(dense.topic, sparse.cosine), sqrt(sparse.cosine),
            coalesce(dense.sentence, 0)
-    FROM (SELECT coalesce(value_at(word, target.neighbours, target.similarities), 0) AS cosine OFFSET 0) sparse,
+    FROM (SELECT coalesce(cosine, value_at(word, target.neighbours, target.similarities), 0) AS cosine OFFSET 0) sparse,
          (SELECT sum(syntax::float8 * target_syntax) AS syntax, sum(topic::float8 * target_topic) AS topic,
                  sum(topic::float8 * context) AS sentence
           FROM (SELECT unnest(own_syntax), unnest(target.syntax),

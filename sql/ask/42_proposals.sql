@@ -47,24 +47,26 @@ RETURNS TABLE (word text) LANGUAGE sql STABLE AS $$
                   FROM built_entries e LEFT JOIN built_words w ON w.word = e.word AND w.pos = target.pos
                   WHERE e.id = link.entry AND length(e.word) > 1 OFFSET 0) entry
     WHERE (entry.everyday OR entry.uses > tokens / 4e6)
-      AND (target.triples IS NULL OR may_propose(target, entry.word_id))
+      AND (target.triples IS NULL OR may_propose(target, entry.word_id))  -- a whole word is left out later
     ORDER BY sqrt(4 * synonym + related + gloss) * sqrt(sqrt(1 + entry.uses + entry.count)) DESC, entry.word
     LIMIT breadth
 $$;
 
 -- A candidate's rows in the corpus and in WordNet, or in their place what is `counted`, as for a target.
+-- Such a one brings its `cosine` with the target, and a negative id, under which nothing is stored.
 CREATE OR REPLACE FUNCTION candidate_profile(spelling text, letter text, wordnet boolean, counted jsonb)
-RETURNS TABLE (id integer, count bigint, syntax real[], topic real[], triples jsonb,
+RETURNS TABLE (id integer, count bigint, syntax real[], topic real[], triples jsonb, cosine real,
                entry integer, definition real[], polysemy integer, wordnet_count integer)
 LANGUAGE sql STABLE AS $$
-    SELECT w.id, coalesce(w.count, 0), dense.syntax, dense.topic, NULL::jsonb, e.id, e.definition, e.senses, e.count
+    SELECT w.id, coalesce(w.count, 0), dense.syntax, dense.topic, NULL::jsonb, NULL::real,
+           e.id, e.definition, e.senses, e.count
     FROM (SELECT WHERE counted IS NULL) one
     LEFT JOIN built_words w ON w.word = spelling COLLATE "C" AND w.pos = letter
     LEFT JOIN built_embeddings dense ON dense.word_id = w.id
     LEFT JOIN built_entries e ON wordnet AND e.word = spelling COLLATE "C" AND e.pos = letter
     UNION ALL
     SELECT * FROM jsonb_to_record(counted) AS (
-        id integer, count bigint, syntax real[], topic real[], triples jsonb,
+        id integer, count bigint, syntax real[], topic real[], triples jsonb, cosine real,
         entry integer, definition real[], polysemy integer, wordnet_count integer)
     WHERE counted IS NOT NULL
     OFFSET 0

@@ -65,7 +65,7 @@ BEGIN
                  gloss.definition, gloss.sense, gloss.sentence, gloss.mention]::real[]
     FROM pool,
          candidate_profile(pool.word, coalesce(candidate_pos, target.pos), wordnet, counted -> pool.word) candidate,
-         likeness_evidence(target, candidate.id, candidate.syntax, candidate.topic, here.topic) alike,
+         likeness_evidence(target, candidate.id, candidate.cosine, candidate.syntax, candidate.topic, here.topic) alike,
          LATERAL (SELECT ln(1 + coalesce(value_at(candidate.id, conjuncts.after, conjuncts.after_counts), 0)
                               + coalesce(value_at(candidate.id, conjuncts.before, conjuncts.before_counts), 0)) AS coordination,
                          left(pool.word, 4) = left(target.word, 4) AS spelling,

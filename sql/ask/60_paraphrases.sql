@@ -1,11 +1,13 @@
 -- The words that could stand for a word in a context, best first.
 
--- Each given candidate as the corpus or WordNet spells its lemma.
-CREATE OR REPLACE FUNCTION given_words(candidates text[], letter text)
+-- Each given candidate as the corpus or WordNet spells its lemma; one with a profile in `counted` stays as it is.
+CREATE OR REPLACE FUNCTION given_words(candidates text[], letter text, counted jsonb DEFAULT NULL)
 RETURNS TABLE (given text, word text, word_id integer) LANGUAGE sql STABLE AS $$
-    SELECT c.given, coalesce(w.word, folded_spelling(c.given) COLLATE "C") COLLATE "default", w.id
+    SELECT c.given, coalesce(w.word, folded_spelling(c.given) COLLATE "C") COLLATE "default",
+           coalesce((counted -> c.given ->> 'id')::integer, w.id)
     FROM unnest(candidates) c (given)
-    LEFT JOIN LATERAL (SELECT * FROM built_words w WHERE w.id = (SELECT find_word(c.given, letter)) OFFSET 0) w ON true
+    LEFT JOIN LATERAL (SELECT * FROM built_words w
+                       WHERE counted -> c.given IS NULL AND w.id = (SELECT find_word(c.given, letter)) OFFSET 0) w ON true
 $$;
 
 -- The triples that each word shares with the strongest components, or has with a context word itself.
@@ -28,18 +30,20 @@ LANGUAGE sql STABLE AS $$
     WHERE own.contexts[place] = component.context
 $$;
 
--- The paper's ranking. `counted` are the target's triples in `space`, if they are not the stored ones.
+-- The paper's ranking. `in_space` are the target's triples in `space`, if they are not the stored ones.
 -- Here and below a hash breaks ties, so that neither the alphabet nor the given order helps a word.
 CREATE OR REPLACE FUNCTION ranked_by_product(
     target word_profiles, context text[], method text, candidates text[], space text, weight text, top integer,
-    counted jsonb)
-RETURNS TABLE (word text, pos text, score float8, uses bigint, count bigint, source text, contextualised boolean)
+    in_space jsonb, counted jsonb)
+RETURNS TABLE (word text, pos text, score float8, uses bigint, count bigint, source text, contextualised boolean,
+               word_id integer)
 LANGUAGE sql STABLE AS $$
-    WITH given AS MATERIALIZED (SELECT * FROM given_words(candidates, target.pos)),
+    WITH given AS MATERIALIZED (SELECT * FROM given_words(candidates, target.pos, counted)),
     scores AS MATERIALIZED (
         SELECT * FROM dot_products(
             target.id, context, CASE WHEN candidates IS NOT NULL THEN ARRAY(SELECT coalesce(word_id, 0) FROM given) END,
-            method, space, weight, counted)
+            method, space, weight, in_space,
+            (SELECT jsonb_object_agg(value ->> 'id', value -> 'triples') FROM jsonb_each(counted)))
     ), best AS MATERIALIZED (
         SELECT * FROM (
             SELECT given.given, scores.*, (SELECT count FROM built_words WHERE id = scores.word_id) AS count
@@ -58,7 +62,7 @@ LANGUAGE sql STABLE AS $$
     )
     SELECT given, target.pos, score,
            coalesce(CASE WHEN method = 'none' OR basic THEN count ELSE uses END, 0), coalesce(count, 0),
-           CASE WHEN count > 0 THEN 'corpus' END, method <> 'none' AND NOT basic
+           CASE WHEN count > 0 THEN 'corpus' END, method <> 'none' AND NOT basic, word_id
     FROM best LEFT JOIN used USING (word_id)
     ORDER BY score DESC, md5(given)
 $$;
@@ -79,7 +83,7 @@ BEGIN
         WHERE offered;
     ELSE
         RETURN QUERY
-        WITH given AS MATERIALIZED (SELECT given, word FROM given_words(candidates, target.pos))
+        WITH given AS MATERIALIZED (SELECT given, word FROM given_words(candidates, target.pos, counted))
         SELECT given, word_id, CASE WHEN scored THEN score ELSE 0 END, uses, count, source, contextualised,
                names, features, CASE WHEN scored THEN shares END
         FROM given
@@ -91,7 +95,8 @@ END $$;
 CREATE OR REPLACE FUNCTION ranked_words(
     target word_profiles, context text[], method text, candidates text[], space text, weight text, wordnet boolean,
     top integer, in_space jsonb DEFAULT NULL, counted jsonb DEFAULT NULL)
-RETURNS TABLE (word text, pos text, score float8, uses bigint, count bigint, source text, contextualised boolean)
+RETURNS TABLE (word text, pos text, score float8, uses bigint, count bigint, source text, contextualised boolean,
+               word_id integer)
 LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan SET jit = off AS $$
 #variable_conflict use_column
 BEGIN
@@ -99,13 +104,12 @@ BEGIN
         RETURN;
     ELSIF method IS DISTINCT FROM 'blend' THEN
         RETURN QUERY
-        SELECT * FROM ranked_by_product(
-            target, context, method, candidates, space, weight, top, coalesce(in_space, target.triples));
+        SELECT * FROM ranked_by_product(target, context, method, candidates, space, weight, top, in_space, counted);
     ELSIF (space, weight) IS DISTINCT FROM ('syntax', 'pmi') THEN
         RAISE invalid_parameter_value USING MESSAGE = 'space and weight go with the methods none, strict and similarity';
     ELSE
         RETURN QUERY
-        SELECT word, target.pos, score, uses, count, source, contextualised
+        SELECT word, target.pos, score, uses, count, source, contextualised, word_id
         FROM ranked_by_blend(target, context, candidates, wordnet, top, counted)
         ORDER BY score DESC, md5(word) LIMIT top;
     END IF;
@@ -116,7 +120,8 @@ CREATE OR REPLACE FUNCTION paraphrases(
     space text DEFAULT 'syntax', weight text DEFAULT 'pmi', wordnet boolean DEFAULT true, top integer DEFAULT NULL)
 RETURNS TABLE (word text, pos text, score float8, uses bigint, count bigint, source text, contextualised boolean)
 LANGUAGE sql STABLE SET search_path FROM CURRENT AS $$
-    SELECT * FROM ranked_words(profile_of(find_word($1, $2)), context, method, candidates, space, weight, wordnet, top)
+    SELECT r.word, r.pos, r.score, r.uses, r.count, r.source, r.contextualised
+    FROM ranked_words(profile_of(find_word($1, $2)), context, method, candidates, space, weight, wordnet, top) r
 $$;
 COMMENT ON FUNCTION paraphrases(text, text, text[], text, text[], text, text, boolean, integer) IS
     'Paraphrases of a word in a context such as ARRAY[''obj:tax''], from the whole vocabulary or among candidates.';

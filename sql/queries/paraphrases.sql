@@ -1,16 +1,29 @@
--- Paraphrases of a word in context, through the same functions that users call.
+-- Paraphrases of a target in context, through the functions behind those that users call.
+-- `id`, `profile`, `in_space` and `counted` come from ctxdb.core.profile.
 
 -- name: ranked
-SELECT * FROM paraphrases(%(word)s, %(pos)s, %(context)s::text[], method => %(method)s, top => %(top)s::integer,
-    candidates => %(candidates)s::text[], space => %(space)s, weight => %(weight)s, wordnet => %(wordnet)s);
+SELECT * FROM ranked_words(
+    profile_of(%(id)s, %(profile)s::jsonb), %(context)s::text[], %(method)s, %(candidates)s::text[], %(space)s,
+    %(weight)s, %(wordnet)s, %(top)s::integer, %(in_space)s::jsonb, %(counted)s::jsonb);
 
 -- name: shares
 SELECT word, feature, share
-FROM blend_shares(%(word)s, %(pos)s, %(context)s::text[], %(candidates)s::text[], %(wordnet)s, %(top)s::integer);
+FROM ranked_by_blend(profile_of(%(id)s, %(profile)s::jsonb), %(context)s::text[], %(candidates)s::text[],
+                     %(wordnet)s, %(top)s::integer, %(counted)s::jsonb),
+     unnest(names, shares) term (feature, share)
+WHERE share <> 0 ORDER BY share DESC;
 
 -- name: carriers
 SELECT word, relation, context, context_pos, close
-FROM carriers(%(word)s, %(pos)s, %(context)s::text[], %(candidates)s::text[]);
+FROM carriers_of(profile_of(%(id)s, %(profile)s::jsonb), %(context)s::text[], %(candidates)s::text[]);
+
+-- name: close_contexts
+-- What a candidate's `uses` counts: for each link, the context word and its near neighbours.
+SELECT slot.relation, close.id
+FROM (SELECT profile_of(%(id)s, %(profile)s::jsonb) OFFSET 0) word (target),
+     blend_context(%(id)s, %(context)s::text[], 1) here,
+     context_slots(target, here.relations, here.linked) slot,
+     LATERAL (SELECT slot.other UNION SELECT id FROM unnest(slot.contexts, slot.close) c (id, close) WHERE close) close (id);
 
 -- name: evidence
 -- For fitting the weights.

@@ -1,7 +1,10 @@
 -- Similar words: the default thesaurus, and the paper's cosine.
+-- `id`, `profile` and `counted` come from ctxdb.core.profile.
 
 -- name: blend
-SELECT * FROM thesaurus(%(word)s, %(pos)s, top => %(top)s::integer, wordnet => %(wordnet)s);
+SELECT found.*
+FROM (SELECT profile_of(%(id)s, %(profile)s::jsonb) OFFSET 0) word (target),
+     similar_words(target, %(top)s::integer, %(wordnet)s) found;
 
 -- name: cosine
 SELECT w.word, w.pos, n.similarity::float8, w.count, 'corpus' AS source
@@ -12,10 +15,10 @@ WHERE w.pos = %(pos)s
 ORDER BY n.similarity DESC, w.word LIMIT %(top)s;
 
 -- name: blend_pair
-SELECT avg(b.score), max(b.source)
-FROM built_words one, built_words other,
-     blend('thesaurus', profile_of(one.id), '{}', ARRAY[other.word], %(wordnet)s, candidate_pos => other.pos) b
-WHERE one.id IN (%(id)s, %(other)s) AND other.id IN (%(id)s, %(other)s) AND one.id <> other.id;
+-- One direction of a pair.
+SELECT score, source
+FROM blend('thesaurus', profile_of(%(id)s, %(profile)s::jsonb), '{}', ARRAY[%(other)s::text], %(wordnet)s,
+           candidate_pos => %(other_pos)s, counted => %(counted)s::jsonb);
 
 -- name: cosine_pair
 -- Exact, also for two words that are too far apart to be listed as neighbours.
@@ -25,7 +28,7 @@ WITH cut AS (
           FROM built_vectors WHERE word_id IN (%(id)s, %(other)s) AND space = 'syntax') v
     WHERE count >= %(similarity_min_count)s AND pmi >= %(similarity_min_pmi)s AND pmi <> 0
 )
-SELECT least(coalesce(sum(product), 0), 1), 'corpus'
+SELECT least(coalesce(sum(product), 0), 1)
 FROM (SELECT min(value) * max(value) AS product FROM cut GROUP BY relation_id, context HAVING count(*) = 2) shared;
 
 -- name: use
@@ -33,4 +36,5 @@ FROM (SELECT min(value) * max(value) AS product FROM cut GROUP BY relation_id, c
 SELECT array_agg(b.word_id), array_agg(b.score),
        (SELECT context_topic(array_agg(word_id), array_agg(place)) FROM read_context(%(context)s::text[])
         WHERE word_id <> %(id)s)
-FROM blend('proposals', profile_of(%(id)s), %(context)s::text[], NULL, %(wordnet)s) b WHERE b.offered AND b.word_id IS NOT NULL;
+FROM blend('proposals', profile_of(%(id)s, %(profile)s::jsonb), %(context)s::text[], NULL, %(wordnet)s) b
+WHERE b.offered AND b.word_id IS NOT NULL;

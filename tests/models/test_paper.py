@@ -66,7 +66,7 @@ def test_a_zero_vector_falls_back_and_says_so(small, caplog):
 
 
 def test_a_missing_space_names_its_command(small):
-    with pytest.raises(ctxdb.NotBuiltError, match=f"ctxdb build --corpus {small.name} --space window"):
+    with pytest.raises(ctxdb.NotBuiltError, match=r'corpus.build\(space="window"\)'):
         small.query("charge", obj="tax", space="window")
 
 

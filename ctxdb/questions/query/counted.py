@@ -1,16 +1,15 @@
 """Paraphrases by the corpus's counts: `blend` and the paper's methods, which are SQL functions."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, replace
 from typing import Annotated, Any, Literal
 
 from ctxdb.core.context import pairs
 from ctxdb.core.good_examples import best_example
-from ctxdb.core.headword import Headword
+from ctxdb.core.profile import Profile, for_blend, for_paper, profiled
 from ctxdb.core.target import Target
-from ctxdb.core.uses import Uses
-from ctxdb.core.words import spelling_of, word_named
+from ctxdb.core.words import spelling_of
 from ctxdb.db.state import build_command, built
 from ctxdb.db.store import Store
 from ctxdb.errors import NotBuiltError, UsageError
@@ -18,6 +17,7 @@ from ctxdb.notes import note
 from ctxdb.parameters import About
 from ctxdb.parse.words import CONTENT, POS_NAMES
 from ctxdb.questions.query.rows import Explained, Paraphrase
+from ctxdb.questions.query.tally import Tally, phrase_named
 from ctxdb.rows import Rows
 
 Method = Literal["blend", "none", "strict", "similarity"]
@@ -26,6 +26,7 @@ Weight = Annotated[Literal["pmi", "count"], About("For the paper's methods.")]
 WordNet = Annotated[bool, About("Let blend use WordNet.")]
 TOP = 10
 MOST_CANDIDATES = 100_000
+MOST_PHRASES = 500
 CARRIERS = 4
 FEW_USES = 50  # with so many, a word's neighbours begin to be more than chance
 
@@ -59,23 +60,51 @@ def paraphrases_of(
     """Within a question: the paraphrases of a target that has been found."""
     given = _given(candidates)
     usable = target.agrees or method == "blend" or space == "window"
-    asked = {
-        "word": target.headword.head.word,
-        "pos": target.headword.head.pos,
+    options = {
         "context": target.context if usable else [],
-        "candidates": given and list(given),
+        "method": method,
+        "space": space,
+        "weight": weight,
         "wordnet": wordnet,
         "top": top or (None if given else TOP),
     }
-    rows: Rows[Any] = store.rows(
-        Paraphrase, "queries/paraphrases.ranked", **asked, method=method, space=space, weight=weight
-    )
+    rows: list[Any] = []
+    for words, others in _groups(store, target, given):
+        if method == "blend":
+            described = for_blend(store, target, wordnet=wordnet, others=others)
+        else:
+            described = for_paper(store, target, space, others)
+        rows += _ranked(store, target, options | described | {"candidates": words}, explain)
+    contextualised = any(row.contextualised for row in rows)
+    rows = [replace(row, contextualised=contextualised) for row in sorted(rows, key=lambda row: -row.score)]
     _remark(target, rows, method, usable)
-    if explain:
-        rows = _explained(store, rows, asked, method)
     if given:
-        return Rows(rows.kind, [replace(row, word=typed) for row in rows for typed in given[row.word]][:top])
-    return rows
+        rows = [replace(row, word=typed) for row in rows for typed in given[row.word]][:top]
+    return Rows(Explained, rows) if explain else Rows(Paraphrase, rows)
+
+
+def _groups(
+    store: Store, target: Target, given: Collection[str] | None
+) -> list[tuple[list[str] | None, dict[str, Profile]]]:
+    """The candidates that the built tables describe, and apart from them the phrases, with their profiles."""
+    if given is None:
+        return [(None, {})]
+    several = [word for word in given if not word.isalpha() and word != target.headword.word]
+    phrases = {}
+    for word in several:
+        if (phrase := phrase_named(store, word, target.headword.pos)) and phrase != target.headword:
+            phrases[word] = profiled(store, phrase, phrase.uses(store), None)
+        if len(phrases) > MOST_PHRASES:
+            raise UsageError(f"--candidates takes up to {MOST_PHRASES} phrases, as each has to be counted.")
+    words = [word for word in given if word not in phrases]
+    return [(group, others) for group, others in ((words, {}), (list(phrases), phrases)) if group]
+
+
+def _ranked(store: Store, target: Target, asked: dict[str, Any], explain: bool) -> list[Any]:
+    tally, rows = Tally(store, target, asked), []
+    for *columns, word_id in store.run("queries/paraphrases.ranked", **asked):
+        rows.append(tally.recounted(Paraphrase(*columns), word_id))
+    return _explained(store, rows, asked, tally) if explain else rows
 
 
 def _given(candidates: str | Sequence[str] | None) -> dict[str, list[str]] | None:
@@ -95,54 +124,71 @@ def _given(candidates: str | Sequence[str] | None) -> dict[str, list[str]] | Non
     return given
 
 
-def nothing_like(headword: Headword, uses: int) -> str:
+def nothing_like(target: Target) -> str:
     """Why a list of words like this one is empty."""
-    if headword.pos not in (*CONTENT, "p"):
-        return f"No word is clearly like {headword.word!r}, which is a {POS_NAMES[headword.pos]}."
-    why = f": the corpus has too little to go on (count {uses:,})" if uses < FEW_USES else " here"
-    return f"No word is clearly like {headword}{why}."
+    word = target.headword
+    if word.pos not in (*CONTENT, "p"):
+        return f"No word is clearly like {word.word!r}, which is a {POS_NAMES[word.pos]}."
+    which = "No word" if target.part is None else "No word of this part"
+    return f"{which} is clearly like {word}{f': {why}' if (why := _scarcity(target)) else ' here'}."
 
 
-def _remark(target: Target, rows: Rows[Paraphrase], method: str, usable: bool) -> None:
+def nothing_typical(target: Target) -> str:
+    """Why one of the paper's methods fell back on the basic vector."""
+    which = f"these uses of {target.headword}" if _narrowed(target) else str(target.headword)
+    return f"The context was of no use: nothing like it is typical of {which}"
+
+
+def _narrowed(target: Target) -> bool:
+    return target.uses is not None and len(target.uses) < target.headword.count
+
+
+def _scarcity(target: Target) -> str | None:
     word = target.headword
     uses = word.count if target.uses is None else len(target.uses)
+    if uses >= FEW_USES:
+        return None
+    if _narrowed(target):
+        return f"the question covers only {uses:,} of the {word.count:,} uses of {word.word!r}"
+    return f"the corpus has too little on {word.word!r} (count {uses:,})"
+
+
+def _remark(target: Target, rows: list[Paraphrase], method: str, usable: bool) -> None:
     if not rows:
-        note(nothing_like(word, uses))
+        note(nothing_like(target))
     elif not usable and method != "none":
-        note(f"The context was of no use, as the parser did not read the token as {word}.")
+        note(f"The context was of no use, as the parser did not read the token as {target.headword}.")
+    elif target.context and method == "blend" and not rows[0].contextualised:
+        note("The context was of no use: the corpus seldom has these words in one like it.")
     elif target.context and method != "none" and not rows[0].contextualised:
-        note(f"The context was of no use: the corpus seldom has {word} in one like it.")
+        note(f"{nothing_typical(target)}.")
     if {row.source for row in rows} - {None} == {"wordnet"}:
-        why = (
-            f"has too little on {word} (count {uses:,})"
-            if uses < FEW_USES
-            else "does not use them like it here"
+        note(
+            f"These come from WordNet alone: {_scarcity(target) or 'their uses here are not clearly alike'}."
         )
-        note(f"These come from WordNet alone: the corpus {why}.")
 
 
-def _explained(store: Store, rows: Rows[Paraphrase], asked: dict[str, Any], method: str) -> Rows[Explained]:
+def _explained(store: Store, rows: list[Paraphrase], asked: dict[str, Any], tally: Tally) -> list[Explained]:
     shares: dict[str, dict[str, float]] = defaultdict(dict)
     carried: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
-    if method == "blend":
+    if asked["method"] == "blend":
         for word, feature, share in store.run("queries/paraphrases.shares", **asked):
             shares[word][feature] = share
-    if method != "none":
-        asked = {**asked, "candidates": [row.word for row in rows]}
-        for word, relation, other, pos, close in store.run("queries/paraphrases.carriers", **asked):
-            if close or method != "blend":
+    if asked["method"] != "none":
+        listed = asked | {"candidates": [row.word for row in rows]}
+        for word, relation, other, pos, close in store.run("queries/paraphrases.carriers", **listed):
+            if close or asked["method"] != "blend":
                 carried[word].append((relation, other, pos))
-    explained = Rows(Explained)
+    explained = []
     for row in rows:
-        carriers = list(dict.fromkeys(other for _, other, _ in carried[row.word]))[:CARRIERS]
+        links = tally.carriers.get(row.word, carried[row.word])
+        carriers = list(dict.fromkeys(other for _, other, _ in links))[:CARRIERS]
         # The sentence should show the user's own context word, where the corpus has it.
-        entries = [f"{relation}:{other}/{pos}" for relation, other, pos in carried[row.word]]
-        entries = sorted(entries, key=lambda entry: not {entry, entry[:-2]} & set(asked["context"]))[
-            :CARRIERS
-        ]
-        linked = [(pair.relation_id or 0, pair.word_id or 0) for pair in pairs(store, entries)]
-        known = word_named(store, row.word, row.pos)
-        example = best_example(store, Uses.of_word(store, known), linked) if known else None
+        entries = [f"{relation}:{other}/{pos}" for relation, other, pos in links]
+        entries.sort(key=lambda entry: not {entry, entry[:-2]} & set(asked["context"]))
+        linked = [(pair.relation_id or 0, pair.word_id or 0) for pair in pairs(store, entries[:CARRIERS])]
+        uses = tally.uses_of(row)
+        example = best_example(store, uses, linked) if uses else None
         explained.append(
             Explained(**asdict(row), carriers=carriers, shares=shares[row.word], example=example)
         )
