@@ -4,6 +4,7 @@ import operator
 import re
 import unicodedata
 from collections.abc import Callable
+from datetime import timedelta
 from functools import cache
 from string import digits
 from typing import Any
@@ -12,6 +13,7 @@ from ctxdb.db.dates import INSTANT, MONTHS, Period, Readings, at_clock, day_of, 
 from ctxdb.db.fields import Field, ambiguity, number_of
 from ctxdb.errors import UsageError
 
+ZONES_APART = timedelta(days=2)  # between days further apart, no time and no zone changes the order
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -112,9 +114,14 @@ def _dated(field: Field, sign: str, bound: str) -> list[bool]:
     def answers(readings: Readings) -> set[bool | None]:
         return {_lies(period, sign, limit) for period in readings for limit in bounds} or {False}
 
+    @cache
+    def needs_clock(readings: Readings) -> bool:
+        return timed and any(abs(own.start - day.start) <= ZONES_APART for own in readings for day in days)
+
     found = []
     for value, readings in zip(field.values, field.dates, strict=True):
-        possible = answers(tuple(_moment(day, value) for day in readings) if timed else readings)
+        moments = tuple(_moment(day, value) for day in readings) if needs_clock(readings) else readings
+        possible = answers(moments)
         if None in possible:
             raise _refusal(field, sign, bound, f"{value!r} lies on both sides of it. Give a coarser date")
         if len(possible) > 1 and len(readings) > 1:

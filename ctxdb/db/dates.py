@@ -34,6 +34,8 @@ Readings = tuple[Period, ...]  # none for what is no date, several for an ambigu
 
 def day_of(text: str) -> str:
     """The text without its time of day. Many values share one, which is then read only once."""
+    if text[4:14:3] in ("--T:", "-- :") and text[-1] in "0123456789Z":  # a shortcut for ISO's form
+        return text[:10]
     return _CLOCK.sub("", text, 1) if ":" in text and len(text) <= LONGEST else text
 
 

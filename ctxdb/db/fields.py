@@ -118,15 +118,18 @@ def field_names(store: Store) -> list[str]:
     return store.column("store/where.fields")
 
 
-def field_of(store: Store, name: str, *, copies: bool = False) -> Field:
-    """The field of that name, in any case. With `copies`, also of the documents that `where.copied` lists."""
+def field_of(store: Store, name: str, *, copies: bool = False, only: list[str] | None = None) -> Field:
+    """The field of that name, in any case; or `only` those of its values.
+
+    With `copies`, also of the documents that `where.copied` lists.
+    """
     if name not in OWN_FIELDS and not store.value("store/where.has_field", field=name):
         names = [*field_names(store), *OWN_FIELDS]
         if not (same := [other for other in names if other.lower() == name.lower()]):
             shown = ", ".join(dict.fromkeys([*names[:30], *OWN_FIELDS]))
             raise UsageError(f"No document has a field {name!r}. There are: {shown}.")
         name = same[0]
-    rows = store.binary("store/where.values", field=name)
+    rows = store.binary("store/where.values", field=name, only=only)
     if copies:
         rows += store.binary("store/where.copied_values", field=name)
     values, as_number, ids = ([row[column] for row in rows] for column in range(3))

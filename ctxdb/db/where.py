@@ -66,7 +66,14 @@ def places_where(store: Store, where: Where, *, strict: bool = False) -> Places 
 
     for name, operator, values in conditions:
         if operator in ("=", "!="):
-            found = _with_value(store, whole(name), operator, values, strict)
+            # Values that are stored as they are given need no look at the others, which may be millions.
+            plain = not (
+                copied or name.lower() == "folder" or any(map(is_date, values)) or "\0" in "".join(values)
+            )
+            field = field_of(store, name, only=values) if plain else None
+            if field is None or len(field.values) < len(set(values)):
+                field = whole(name)
+            found = _with_value(store, field, operator, values, strict)
             chosen = valued = chosen[np.isin(chosen, found, invert=operator == "!=")]
         else:
             found = left(name).documents_with(beyond(left(name), operator, values[0]))

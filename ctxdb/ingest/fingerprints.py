@@ -12,7 +12,8 @@ from ctxdb.ingest.sources import Source
 from ctxdb.read.markup import plain_paragraphs
 
 # Loosely, since a sentence may have been ended in the middle of a tag, an entity or a link.
-_MARKUP = re.compile(r"<[^<>]{0,2000}>|& ?#? ?\w{1,31} ?;|\] ?\([^()]{0,2000}\)")
+_ENTITY = re.compile(r"& ?#? ?\w{1,31} ?;")
+_MARKUP = re.compile(r"<[^<>]{0,2000}>|\] ?\([^()]{0,2000}\)")
 _NOT_PLAIN = bytes(byte for byte in range(128) if not (chr(byte).isalnum() or chr(byte) in ".,!?"))
 _NOT_LETTERS = re.compile(r"[\W_]+")
 TOKENS_AT_ONCE = 1_000_000
@@ -30,7 +31,8 @@ def skeleton(texts: Iterable[str]) -> str:
 
     Of a text that is mostly in another script, which would leave too little, it is all the letters.
     """
-    text = _MARKUP.sub("", " ".join(plain_paragraphs(" ".join(texts))))
+    text = _ENTITY.sub(lambda entity: entity[0].replace(" ", ""), " ".join(texts))
+    text = _MARKUP.sub("", " ".join(plain_paragraphs(text)))
     plain = text.encode("ascii", "ignore")
     kept = plain.translate(None, _NOT_PLAIN).decode()
     return kept if len(kept) >= len(text) - len(plain) else _NOT_LETTERS.sub("", text)

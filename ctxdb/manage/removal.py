@@ -115,7 +115,7 @@ def _remove(store: Store, names: list[str], where: Where, confirm: Confirm) -> R
     )
     with store.transaction():
         matching.carry_out(store, match)
-    if match.staying:
+    if match.staying and not confirm:
         note(match.staying)
     try:
         finish_removal(store)

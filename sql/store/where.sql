@@ -11,7 +11,7 @@ FROM (SELECT id, jsonb_path_query(coalesce(metadata -> %(field)s::text, to_jsonb
                  CASE %(field)s::text WHEN 'id' THEN coalesce(record, name) WHEN 'name' THEN name
                                       WHEN 'source' THEN source END)), 'lax $[*]') AS v
       FROM documents) d
-WHERE v <> 'null'
+WHERE v <> 'null' AND (%(only)s::text[] IS NULL OR v #>> '{}' = ANY (%(only)s::text[]))
 GROUP BY 1;
 
 -- name: copied

@@ -1,14 +1,19 @@
 """A corpus as the first release stored it: it opens whole, and its files are still recognised."""
 
 import lzma
+import re
 import shutil
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from psycopg.conninfo import make_conninfo
 
 import ctxdb
+from ctxdb.ingest.fingerprints import fingerprint
 from ctxdb.notes import collect_notes
+from ctxdb.read.markup import plain_paragraphs
 from tests.storing import administer, leaks, names, store, table
 
 FIXTURE = Path(__file__).parents[1] / "format_0001"
@@ -160,3 +165,18 @@ def test_replace_keeps_the_records_that_a_file_has_lost(old, files):
         *["The food was very good."] * 2,
         "The service was very slow.",
     ]
+
+
+@given(st.data())
+def test_a_fingerprint_is_the_same_before_and_after_cleaning(data):
+    pieces = ["Fees rose.", "<p>Dogs bark.</p>", "<br />", "&amp;", "&#65;", "_very_", "café", "didn’t", "\n"]
+    pieces += ["[a link](https://example.org/a.html)", '<a href="x">here</a>', "well-\nknown", '"', "x < 3"]
+    raw = " ".join(["The bank charged a fee.", *data.draw(st.lists(st.sampled_from(pieces), max_size=8))])
+    misread = raw.encode().decode("cp1252")
+    sentences = re.split(r"(?<=\d)(?=;)|(?<=\.) ", misread)  # a parser may end one inside an entity
+    assert fingerprint(sentences, {"by": "Zoë"}) == fingerprint(plain_paragraphs(raw), {"by": "ZoÃ«"})
+    assert fingerprint(sentences, {}) != fingerprint(plain_paragraphs(f"{raw} No."), {})
+
+
+def test_texts_in_another_script_have_fingerprints_of_their_own():
+    assert fingerprint(["Банк взял плату."], {}) != fingerprint(["Собаки лают ночью."], {})
