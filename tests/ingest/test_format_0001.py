@@ -4,6 +4,7 @@ import lzma
 import re
 import shutil
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from hypothesis import given
@@ -69,16 +70,17 @@ def test_it_is_read_as_it_is(old, tmp_path):
 
 
 def test_the_migration_keeps_everything_and_its_readers(url, old):
+    role = f"reader_{uuid4().hex}"
     administer(
         url,
-        f"""CREATE ROLE old_reader LOGIN PASSWORD 'secret'; GRANT USAGE ON SCHEMA {old.name} TO old_reader;
-        GRANT SELECT ON ALL TABLES IN SCHEMA {old.name} TO old_reader""",
+        f"""CREATE ROLE {role} LOGIN PASSWORD 'secret'; GRANT USAGE ON SCHEMA {old.name} TO {role};
+        GRANT SELECT ON ALL TABLES IN SCHEMA {old.name} TO {role}""",
     )
     before = everything(old)
     assert old.build()[0].up_to_date
     assert everything(old) == before
     assert ("charge", "fee") in table(old, "TABLE my_objects")
-    with ctxdb.connect(make_conninfo(url, user="old_reader", password="secret"), corpus=old.name) as reader:
+    with ctxdb.connect(make_conninfo(url, user=role, password="secret"), corpus=old.name) as reader:
         unreadable = """SELECT relname FROM pg_class WHERE relnamespace = current_schema::regnamespace
             AND relkind IN ('r', 'v') AND NOT has_table_privilege(oid, 'SELECT')"""
         assert table(reader, unreadable) == []
