@@ -14,6 +14,7 @@ from ctxdb.core.words import (
     LONGEST_QUOTED,
     Known,
     pos_letter,
+    prepositional_uses,
     relations_of,
     spelling_of,
     unknown_word,
@@ -57,18 +58,19 @@ def readings(store: Store, typed: str) -> list[Headword]:
     """All that it may stand for, likeliest first. No two have the same lemma and part of speech."""
     spelling = spelling_of(typed)
     words = [Headword.of(word) for word in words_spelled(store, spelling)]
-    if words and " " not in spelling and not JOINED.search(spelling):
+    if words and _is_one_word(store, spelling, words[0].head):
         return _likeliest_first(words, typed)
     phrase = _phrase(store, tokens_of(store), spelling) if spelling else None
-    if phrase is None:
-        return words
-    # The parser takes "look after" for a phrasal verb only now and then, and "give up" nearly always.
-    same = [word for word in words if 2 * word.count > phrase.count]
-    if any((word.word, word.pos) == (phrase.word, phrase.pos) for word in same) or (
-        same and sum(word.count for word in words) >= phrase.count
-    ):
-        return _likeliest_first(words, typed)
+    if phrase is None or (words and " " not in spelling and 2 * words[0].count > phrase.count):  # "e-mail"
+        return _likeliest_first(words, typed) if words else []
     return [phrase, *(word for word in words if (word.word, word.pos) != (phrase.word, phrase.pos))]
+
+
+def _is_one_word(store: Store, spelling: str, word: Known) -> bool:
+    """The parser takes "give up" for a phrasal verb nearly always, and "look after" only now and then."""
+    if " " not in spelling:
+        return not JOINED.search(spelling)
+    return word.count > prepositional_uses(store, word.word)
 
 
 def phrase_reading(store: Store, typed: str) -> Headword | None:
@@ -77,7 +79,7 @@ def phrase_reading(store: Store, typed: str) -> Headword | None:
     return _phrase(store, tokens_of(store), spelling) if " " in spelling or JOINED.search(spelling) else None
 
 
-@recent(32)
+@recent(64)
 def _phrase(store: Store, _: Tokens, spelling: str) -> Headword | None:
     if pattern := simple_pattern(store, spelling):
         hits = find(store, pattern)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ctxdb.arrays import Mask
 from ctxdb.core import matcher
+from ctxdb.core.part import Part
 from ctxdb.core.postings import Positions, spread
 from ctxdb.core.slots import Slot, cuts
 from ctxdb.core.tokens import tokens_of
@@ -21,6 +22,7 @@ LONGEST_SPLIT = 7  # words; REACH times this fits the width of a use
 FUNCTION_HEAD = 0.3  # a function word's claim to be the head, beside a content word's
 NAME_SHARE = 0.9  # a phrase is a name if so many of its heads are; the rest is capitals in titles
 PREPOSITION_SHARE = 0.3  # of the uses: a last word that is a preposition so often is one
+PARTICLE_SHARE = 0.2  # likewise, a particle
 PASSIVE_SHARE = 0.3  # "accused of" is mostly passive, so its verb takes an object; "look after" is not
 MOST_GUESSES = 2  # at the lemmas of a phrase that does not occur as it is typed, for each inflected word
 NEW_FORMS = 1.1  # a hyphenated participle is a verb if its other forms add so many uses
@@ -127,6 +129,11 @@ def _prepositional(uses: Uses) -> Mask:
     return uses.relations.among(tokens.relations[uses.last], "case") & (tokens.heads[uses.last] > 0)
 
 
+def _is_particle(uses: Uses) -> bool:
+    """If the parser often says so, as of "take on", it is left to tell that from "take a seat on"."""
+    return bool(uses.relations.among(uses.tokens.relations[uses.last], "prt").mean() >= PARTICLE_SHARE)
+
+
 def _takes_object(uses: Uses) -> bool:
     """Whether, of the uses whose last word is the preposition of a noun, many have an object besides."""
     uses = replace(uses[_prepositional(uses)], governs=False)
@@ -149,7 +156,7 @@ def _with_split(store: Store, spelling: str, found: tuple[Phrase, Slot] | None) 
         return phrase
     slots[0] = slots[0]._replace(lemmas=tuple(verbs.ids[verbs.pos == "v"].tolist()))
     # "look the part after all" is no use of "look after", but "accuse him of" is one of "accuse of".
-    objects = phrase is None or len(slots) > 2 or not phrase.uses.governs
+    objects = phrase is None or len(slots) > 2 or not (phrase.uses.governs or _is_particle(phrase.uses))
     split = _split(store, slots, objects=objects)
     if phrase is None:
         return described(store, spelling, split) if len(split) else None
@@ -157,12 +164,17 @@ def _with_split(store: Store, spelling: str, found: tuple[Phrase, Slot] | None) 
 
 
 def _split(store: Store, slots: list[Slot], *, objects: bool) -> Uses:
-    verbs = matcher.find(store, matcher.Token(matcher.Words(slots[0].lemmas))).first
-    members = verbs[:, None]
+    tokens = tokens_of(store)
+    members = tokens.positions(slots[0].lemmas)[:, None]
     for slot in slots[1:]:
-        places = np.append(matcher.find(store, slot.token).first, np.iinfo(np.int64).max)
-        following = places[places.searchsorted(members[:, -1], "right")]
-        members = np.column_stack([members, following])[following - members[:, -1] <= REACH]
+        following = tokens.words.take(members[:, -1:] + np.arange(1, REACH + 1), mode="clip")
+        rows, steps = np.nonzero(np.isin(following, slot.lemmas or slot.forms))
+        nearest = np.diff(rows, prepend=-1) > 0
+        members = np.column_stack([members[rows], members[rows, -1] + steps + 1])[nearest]
+        members = members[members[:, -1] < tokens.size]
+        if not slot.lemmas:  # "shake hands" has no other form of "hand"
+            spelled = matcher.find(store, slot.token, Part.around(tokens, np.sort(members[:, -1])).ranges)
+            members = members[np.isin(members[:, -1], spelled.first)]
     members = members[members[:, -1] - members[:, 0] >= len(slots)]
     uses = Uses.of_members(store, members, 0)
     return uses[_hang_together(uses, members) & _gaps_fit(uses, objects=objects)]
@@ -192,6 +204,9 @@ def _gaps_fit(uses: Uses, *, objects: bool) -> Mask:
             among(relations, "advmod") | (among(relations, "obj", "iobj") & may_have_object[owners]),
             among(relations, "mod", "advmod", "compound"),
         ],
-        (above > uses.first[owners]) & (above < uses.last[owners]) & (above != positions),
+        (above > uses.first[owners])
+        & (above < uses.last[owners])
+        & (above != positions)
+        & (may_have_object[owners] | among(relations, "advmod")),
     )
     return np.bincount(owners, ~fits, len(uses)) == 0

@@ -100,6 +100,13 @@ def letters_of(store: Store) -> NDArray[np.str_]:
     return found
 
 
+@recent(4096)
+def prepositional_uses(store: Store, phrasal_verb: str) -> int:
+    """How often its verb has its particle as a preposition instead."""
+    verb, _, particle = phrasal_verb.partition(" ")
+    return int(store.value("queries/words.as_preposition", verb=verb, particle=particle))
+
+
 def neighbours(store: Store, word: Known, most: int) -> list[tuple[int, float]]:
     """Their ids and cosines, the nearest first."""
     return store.binary("queries/words.neighbours", word=word.id, most=most)

@@ -12,6 +12,13 @@ SELECT ARRAY(SELECT id FROM built_words
        ARRAY(SELECT DISTINCT word_id FROM built_forms
              WHERE (form = %(spelling)s OR form ^@ (%(spelling)s || ' ')) AND count > 0 ORDER BY word_id);
 
+-- name: as_preposition
+-- How often a verb has this word as a preposition, and so not as its particle.
+SELECT coalesce(sum(total), 0)::bigint
+FROM built_vectors v
+WHERE v.word_id = (SELECT id FROM built_words WHERE word = %(verb)s AND pos = 'v') AND space = 'syntax'
+  AND relation_id IN (SELECT id FROM built_relations WHERE name = 'pp_' || %(particle)s);
+
 -- name: in_relation
 -- Most compounds are names, but whoever asks about "bank" after "river" means the noun.
 SELECT find_word(%(spelling)s, NULL, %(relation)s::integer, name_weight => 0.05);

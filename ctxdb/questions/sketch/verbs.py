@@ -7,12 +7,13 @@ from ctxdb.core.collocations import Choice, log_dice
 from ctxdb.core.headword import resolve
 from ctxdb.core.part import Part
 from ctxdb.core.uses import Uses
-from ctxdb.core.words import Known
+from ctxdb.core.words import Known, prepositional_uses
 from ctxdb.db.state import built
 from ctxdb.db.store import Store
 
 PATTERN, PHRASAL = "pattern", "phrasal"  # the relations of these rows
 PATTERN_USES = 400
+STRAY = 0.1  # of its uses as a preposition: a rarer particle is a minor one, and mostly a slip of the parser
 _PATTERNS = {"clause": "with a clause", "complement": "with a complement"}
 
 
@@ -53,8 +54,9 @@ def phrasal_verbs(store: Store, verb: Known, part: Part | None, choice: Choice) 
         for *word, particle in store.binary("queries/sketch.phrasal_verbs", verb=verb.word)
     ]
     phrasal, tokens = sum(word.count for word, _ in found), built(store).tokens
-    # A particle that the parser saw only now and then is more often a preposition that is none of the verb's.
     found = [(word, particle) for word, particle in found if word.count >= choice.min_count]
+    if choice.least:
+        found = [each for each in found if each[0].count >= STRAY * prepositional_uses(store, each[0].word)]
     headwords = {word: resolve(store, word.word, "v") for word, _ in found}
     counts = {
         word: len(each.uses(store).within(part)) if part else each.count for word, each in headwords.items()
