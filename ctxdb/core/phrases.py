@@ -13,7 +13,7 @@ from ctxdb.core.postings import Positions, spread
 from ctxdb.core.slots import Slot, cuts
 from ctxdb.core.tokens import tokens_of
 from ctxdb.core.uses import Uses
-from ctxdb.core.words import Known, vocabulary, words_spelled
+from ctxdb.core.words import Known, letters_of, vocabulary, words_spelled
 from ctxdb.db.store import Store
 
 SAMPLE = 1000  # uses, from which a phrase's head and kind are told
@@ -84,9 +84,7 @@ def described(store: Store, spelling: str, uses: Uses) -> Phrase:
 
 
 def with_head_in(store: Store, uses: Uses, pos: str) -> Uses:
-    words = uses.tokens.words[uses.head]
-    known = vocabulary(store, words)
-    return uses[np.isin(words, known.ids[known.pos == pos])]
+    return uses[np.flatnonzero(letters_of(store)[uses.tokens.words[uses.head]] == pos)]
 
 
 def _head_of(store: Store, firsts: Positions, length: int) -> int:

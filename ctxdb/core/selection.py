@@ -11,7 +11,7 @@ from ctxdb.core.headword import Headword, not_found, phrase_reading, readings, r
 from ctxdb.core.part import Part
 from ctxdb.core.slots import cuts
 from ctxdb.core.uses import Uses
-from ctxdb.core.words import letters_of, pos_letter, spelling_of, vocabulary
+from ctxdb.core.words import pos_letter, spelling_of, vocabulary
 from ctxdb.db.store import Store
 from ctxdb.errors import NotFoundError, UsageError
 from ctxdb.notes import collect_notes, note
@@ -153,6 +153,4 @@ def _exactly(store: Store, spelling: str) -> Uses:
 
 def _with_pos(store: Store, uses: Uses, pos: str | None) -> Uses:
     letter = pos_letter(pos)
-    if letter is None:
-        return uses
-    return uses[np.flatnonzero(letters_of(store)[uses.tokens.words[uses.head]] == letter)]
+    return uses if letter is None else phrases.with_head_in(store, uses, letter)

@@ -13,7 +13,6 @@ from ctxdb.db.store import Store
 
 PATTERN, PHRASAL = "pattern", "phrasal"  # the relations of these rows
 PATTERN_USES = 400
-STRAY = 0.1  # of its uses as a preposition: a rarer particle is a minor one, and mostly a slip of the parser
 _PATTERNS = {"clause": "with a clause", "complement": "with a complement"}
 
 
@@ -55,8 +54,8 @@ def phrasal_verbs(store: Store, verb: Known, part: Part | None, choice: Choice) 
     ]
     phrasal, tokens = sum(word.count for word, _ in found), built(store).tokens
     found = [(word, particle) for word, particle in found if word.count >= choice.min_count]
-    if choice.least:
-        found = [each for each in found if each[0].count >= STRAY * prepositional_uses(store, each[0].word)]
+    if choice.least:  # the others are mostly prepositions, and have their own relations
+        found = [each for each in found if each[0].count > prepositional_uses(store, each[0].word)]
     headwords = {word: resolve(store, word.word, "v") for word, _ in found}
     counts = {
         word: len(each.uses(store).within(part)) if part else each.count for word, each in headwords.items()
