@@ -36,14 +36,14 @@ class Stretch:
     def _positions(self) -> Positions:
         return spread(self.ranges[:, 0], np.diff(self.offsets))
 
-    def positions(self, places: Positions) -> Positions:
+    def positions(self, places: NDArray[Any], out: Positions | None = None) -> Positions:
         """Of ascending places."""
         if len(self.ranges) == 1:
-            return places + self.ranges[0, 0]
+            return np.add(places, self.ranges[0, 0], out=out)
         if not self._sliced:
-            return self._positions[places]
+            return self._positions.take(places, mode="clip", out=out)
         counts = np.diff(np.searchsorted(places, self.offsets))
-        return places + np.repeat(self.ranges[:, 0] - self.offsets[:-1], counts)
+        return np.add(places, np.repeat(self.ranges[:, 0] - self.offsets[:-1], counts), out=out)
 
     def documents(self) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
         """The indexes of the documents that it reaches into, range by range, and its tokens in each."""

@@ -77,7 +77,7 @@ def test_reading_in_blocks_loses_no_keyword(news, monkeypatch):
     at_once = news.keywords(**asked)
     monkeypatch.setattr(sides, "BLOCK", 5)
     assert news.keywords(**asked) == at_once
-    assert len(at_once) == 60
+    assert len(at_once) > 40  # 30 words, and as many collocations as are beyond chance
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from ctxdb.core.matcher.anchors import merged, narrowed
 from ctxdb.core.matcher.budget import Budget
 from ctxdb.core.matcher.conditions import Compiler
 from ctxdb.core.matcher.hits import Hits
+from ctxdb.core.matcher.matches import gathered
 from ctxdb.core.matcher.relations import Path, extent
 from ctxdb.core.matcher.sequences import Program
 from ctxdb.core.matcher.tree import Constrained, Pattern, Related
@@ -36,11 +37,8 @@ def find(store: Store, pattern: Pattern, ranges: Positions | None = None) -> Hit
         found = _search(compiler, pattern, ranges, path.run, ("relations", "heads", "words"))
         members = np.concatenate([np.zeros((0, len(pattern.tokens)), np.int64), *found])
         return Hits(tokens, *extent(members), members[:, 0], members)
-    spans = _search(compiler, pattern, ranges, Program(compiler, pattern, constraint).run, ("openings",))
-    first = np.concatenate([np.zeros(0, np.int64), *(span[0] for span in spans)])
-    if all(span[0] is span[1] for span in spans):
-        return Hits(tokens, first, first, first)
-    return Hits(tokens, first, np.concatenate([span[1] for span in spans]))
+    program = Program(compiler, pattern, constraint)
+    return gathered(tokens, _search(compiler, pattern, ranges, program.run, ("openings",)))
 
 
 def _search(

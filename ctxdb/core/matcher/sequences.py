@@ -14,11 +14,10 @@ from numpy.typing import NDArray
 from ctxdb.core.matcher.automaton import Automaton
 from ctxdb.core.matcher.budget import Budget
 from ctxdb.core.matcher.conditions import Compiler, Equal, Passes, Table, Test, holds, masks_in, of_one_length
+from ctxdb.core.matcher.matches import Bits, Matches
 from ctxdb.core.matcher.tree import FIRST, LAST, Condition, Pattern, labels_in
-from ctxdb.core.postings import Positions
 from ctxdb.core.stretches import Stretch
 
-Bits = NDArray[np.uint64]
 Bound = tuple[tuple[str, int], ...]  # labels, and the steps at which they got their tokens
 Active = dict[tuple[int, Bound], Bits]
 COMPARING_COST = 12  # of 64 pairs of ids, in bitwise steps
@@ -44,15 +43,8 @@ class Program:
                     (eight, np.bitwise_or.reduce([e * (1 << n) for n, e in enumerate(entries)]))
                 )
 
-    def run(self, stretch: Stretch, budget: Budget) -> tuple[Positions, Positions]:
-        """The first and the last position of each match."""
-        places, lengths = _Scan(self, stretch, budget).matches()
-        first = stretch.positions(places)
-        if isinstance(lengths, int):
-            return first, first + lengths if lengths else first
-        last = first + lengths
-        outer = np.append(True, last[1:] > np.maximum.accumulate(last[:-1]))  # not inside an earlier match
-        return first[outer], last[outer]
+    def run(self, stretch: Stretch, budget: Budget) -> Matches:
+        return Matches(stretch, *_Scan(self, stretch, budget).matches())
 
 
 class _Scan:
@@ -79,8 +71,8 @@ class _Scan:
         bits.view(np.uint8)[: len(packed)] = packed
         return bits
 
-    def matches(self) -> tuple[Positions, NDArray[Any] | int]:
-        """The places where a match starts, and how many more tokens it has: one number, if all agree."""
+    def matches(self) -> tuple[Bits, list[Bits] | int]:
+        """Where a match starts, and how many more tokens it has: one number, or a bitset for each digit."""
         found = np.zeros(self.width, "<u8")
         digits: list[Bits] = []  # of the step at which each was found, in binary
         steps = set()
@@ -101,7 +93,7 @@ class _Scan:
                     bits[slice(None) if self.live is None else self.live] |= done
             step += 1
             entering = self._advance(active, done, step)
-        return _unpacked(found, digits if len(steps) > 1 else max(steps, default=0))
+        return found, digits if len(steps) > 1 else max(steps, default=0)
 
     def _enter(self, entering: Active, step: int) -> Active:
         """The attempts whose token passes the test of the state that they enter."""
@@ -207,21 +199,3 @@ class _Window:
 
 def _add(active: Active, key: tuple[int, Bound], bits: Bits) -> None:
     active[key] = active[key] | bits if key in active else bits
-
-
-def _unpacked(found: Bits, digits: list[Bits] | int) -> tuple[Positions, NDArray[Any] | int]:
-    """The places of the set bits, and the numbers there. Only the bytes with a bit are unpacked."""
-    octets = np.flatnonzero(found.view(np.uint8) != 0)
-
-    def flags(bits: Bits) -> NDArray[np.uint8]:
-        return np.unpackbits(bits.view(np.uint8).take(octets), bitorder="little")
-
-    among = np.flatnonzero(flags(found).view(np.bool_))
-    places = (octets << 3).take(among >> 3) | among & 7
-    if isinstance(digits, int):
-        return places, digits
-    narrow = np.min_scalar_type(2 ** len(digits) - 1)
-    numbers = np.zeros(8 * len(octets), narrow)
-    for power, digit in enumerate(digits):
-        numbers += flags(digit) * narrow.type(1 << power)
-    return places, numbers.take(among)
