@@ -1,6 +1,6 @@
 """A part of a corpus: some of its sentences, as ranges of positions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ctxdb.arrays import Ints, places_in
 from ctxdb.core.postings import Positions
 from ctxdb.core.recent import recent
-from ctxdb.core.stretches import Stretch, in_parallel, stretches
+from ctxdb.core.stretches import Result, Stretch, in_parallel, stretches
 from ctxdb.core.tokens import Tokens, tokens_of
 from ctxdb.db import where as conditions
 from ctxdb.db.store import Store
@@ -71,12 +71,20 @@ class Part:
 
     def triples(self, counted: NDArray[np.bool_]) -> Iterator[tuple[Ints, Ints, Ints]]:
         """The heads, relations and dependents of its edges, in the relations whose ids are `counted`."""
+        return self.map_triples(counted, lambda *triples: (triples[0], triples[1], triples[2]))
 
-        def read(stretch: Stretch) -> tuple[Ints, Ints, Ints]:  # whole sentences, so `heads` still holds
+    def map_triples(
+        self, counted: NDArray[np.bool_], work: Callable[[Ints, Ints, Ints], Result]
+    ) -> Iterator[Result]:
+        """What `work` makes of them, a stretch at a time, on all cores."""
+
+        def read(stretch: Stretch) -> Result:  # whole sentences, so `heads` still holds
             words, below = stretch.read("words"), np.flatnonzero(stretch.look_up("relations", counted))
             above, dependents = words.take(below + stretch.read("heads").take(below)), words.take(below)
             both = np.flatnonzero((above > 0) & (dependents > 0))
-            return above[both], stretch.read("relations").take(below[both]), dependents[both]
+            return work(
+                above.take(both), stretch.read("relations").take(below.take(both)), dependents.take(both)
+            )
 
         self.tokens.fetch("words", "heads", "relations")
         return in_parallel(read, stretches(self.tokens, self.ranges, shorter=8))

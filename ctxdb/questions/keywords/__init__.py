@@ -15,7 +15,7 @@ from ctxdb.core.keyness import log_likelihood, simple_maths
 from ctxdb.core.ngrams import LONGEST
 from ctxdb.core.parsing import language_in
 from ctxdb.core.part import Where, described, part_where
-from ctxdb.core.selection import Sense, uses_of
+from ctxdb.core.selection import Sense
 from ctxdb.core.words import Pos, pos_letter, word_named
 from ctxdb.db import where as conditions
 from ctxdb.db.state import asking, question
@@ -24,7 +24,7 @@ from ctxdb.errors import NotFoundError, UsageError
 from ctxdb.notes import note
 from ctxdb.parameters import About, command
 from ctxdb.questions.keywords.ngrams import JOINT, SideNgrams
-from ctxdb.questions.keywords.sides import Counts, Item, Side, side_of
+from ctxdb.questions.keywords.sides import Company, Counts, Item, Side, commonest_first, side_of
 from ctxdb.rows import Rows
 
 SIGNIFICANT = 10.83  # G² at p = 0.001
@@ -210,7 +210,7 @@ def _sides(
         raise UsageError(
             f"Say what to compare: --against another corpus ({others}), or --where FIELD=VALUE for a part."
         )
-    return focus, side_of(store, None, store.name) if against else Side(store, part.rest, "the rest")
+    return focus, side_of(store, None, store.name) if against else Side(store, part.rest, "the rest", focus)
 
 
 def _company(
@@ -218,24 +218,26 @@ def _company(
 ) -> list[Keyword]:
     same = (each for each in readings(reference.store, word.word) if each.pos == word.pos)
     words = word, word if reference.store is focus.store else next(same, None)
-    (own, uses), (other, other_uses) = focus.company(words[0], sense), reference.company(words[1], sense)
-    for side, count in ((focus, uses), (reference, other_uses)):
-        if not count:
+    own, other = focus.company(words[0], sense), reference.company(words[1], sense)
+    for side, company in ((focus, own), (reference, other)):
+        if not company.uses:
             raise NotFoundError(
                 f"There is no use of {word} in {side.label}, so its company cannot be compared."
             )
 
-    def typical(side: Side, headword: Headword | None, counts: Counts, others: Counts) -> list[Keyword]:
-        assert headword
-        sizes = (uses, other_uses) if side is focus else (other_uses, uses)
-        found = uses_of(side.store, headword, side.part, sense)
-        return _Comparison(side, sizes, smoothing, top, side is reference).best(
-            iter([counts]),
-            lambda items: [others.get(item, 0) for item in items],
-            lambda item: side.is_spread(item, found),
+    def typical(side: Side, here: Company, there: Company) -> list[Keyword]:
+        return _Comparison(side, (here.uses, there.uses), smoothing, top, side is reference).best(
+            _in_blocks(here.counts),
+            lambda items: [there.counts.get(item, 0) for item in items],
+            here.is_spread,
         )
 
-    rows = typical(focus, words[0], own, other) + typical(reference, words[1], other, own)
+    rows = typical(focus, own, other) + typical(reference, other, own)
     if not rows:
         note(f"The company of {word} does not differ between {focus.label} and {reference.label}.")
     return rows
+
+
+def _in_blocks(counts: Counts) -> Iterator[Counts]:
+    items, numbers = list(counts), np.fromiter(counts.values(), np.int64)
+    return ({items[n]: int(numbers[n]) for n in block.tolist()} for block in commonest_first(numbers))

@@ -1,7 +1,7 @@
 """The two sides that `keywords` compares, and their exact counts."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -10,10 +10,12 @@ import numpy as np
 
 from ctxdb.arrays import Ints, values_at
 from ctxdb.core.collocations import paired, unpaired
+from ctxdb.core.counting import runs
 from ctxdb.core.headword import Headword
 from ctxdb.core.part import Part, whole
 from ctxdb.core.recent import recent
 from ctxdb.core.selection import uses_of
+from ctxdb.core.stretches import in_parallel
 from ctxdb.core.uses import Uses
 from ctxdb.core.words import letters_of, relations_of, vocabulary, word_named
 from ctxdb.db.store import Store
@@ -22,6 +24,8 @@ from ctxdb.questions.sketch.headings import is_minor
 
 BLOCK = 2000  # items that are weighed at first; each further block is twice the last
 SEVERAL_DOCUMENTS = 5
+LINKED_USES = 50_000  # whose links one thread finds at a time
+FEW_USES = 2000
 LETTERS = (*CONTENT, "p")
 LEXICAL = ("subj", "obj", "mod", "compound", "advmod")  # and the prepositions
 
@@ -39,6 +43,14 @@ class Item(NamedTuple):
 Counts = dict[Item, int]
 
 
+class Company(NamedTuple):
+    """A word's collocations on one side."""
+
+    counts: Counts
+    uses: int  # that they are out of
+    is_spread: Callable[[Item], bool]
+
+
 class _Triples(NamedTuple):
     """Of two content words in a lexical relation."""
 
@@ -52,6 +64,7 @@ class Side:
     store: Store
     part: Part
     label: str
+    rest_of: "Side | None" = None  # the other side, if this is all the rest of its corpus
 
     @property
     def size(self) -> int:
@@ -62,7 +75,7 @@ class Side:
         """The commonest first, a block at a time."""
         counts = self.part.frequencies
         counts = counts * np.isin(letters_of(self.store)[: len(counts)], [pos] if pos else LETTERS)
-        for ids in _commonest_first(counts):
+        for ids in commonest_first(counts):
             known = vocabulary(self.store, ids)
             yield dict(
                 zip(map(Item, known.words, known.pos.tolist()), counts[known.ids].tolist(), strict=True)
@@ -72,25 +85,41 @@ class Side:
         keys, counts, shape = self._triples
         if pos:
             counts = counts * (letters_of(self.store)[keys // (shape[1] * shape[2])] == pos)
-        for places in _commonest_first(counts):
+        for places in commonest_first(counts):
             yield dict(
                 zip(self._items(*np.unravel_index(keys[places], shape)), counts[places].tolist(), strict=True)
             )
 
-    def company(self, word: Headword | None, sense: int | None) -> tuple[Counts, int]:
-        """A word's collocations, and the number of its uses that they are out of."""
+    def company(self, word: Headword | None, sense: int | None) -> Company:
         if word is None:
-            return {}, 0
-        uses = uses_of(self.store, word, self.part, sense)
-        links = uses.links()
-        keys, counts = np.unique(paired(links.relations, links.words), return_counts=True)
-        relations, others = unpaired(keys)
-        found = zip(self._items(others, relations, others), counts.tolist(), strict=True)
-        return {
-            item._replace(word=word.word, pos=word.pos): count
-            for item, count in found
-            if item.other_pos in LETTERS and not is_minor(item.relation)
-        }, len(uses)
+            return Company({}, 0, bool)
+        uses, relations = uses_of(self.store, word, self.part, sense), relations_of(self.store)
+        content = np.isin(letters_of(self.store), LETTERS)
+        major = np.zeros(2 * len(relations.counted), np.bool_)  # an inverse's id counts from the end
+        major[[key for key, name in relations.names.items() if not is_minor(name)]] = True
+
+        def linked(start: int) -> tuple[Ints, Ints]:
+            links = uses[start : start + LINKED_USES].links()
+            kept = np.flatnonzero(content.take(links.words) & major.take(links.relations))
+            return paired(links.relations[kept], links.words[kept]), links.uses[kept] + start
+
+        uses.tokens.fetch("words", "heads", "relations")
+        blocks = in_parallel(linked, range(0, len(uses) or 1, LINKED_USES))
+        every, owners = map(np.concatenate, zip(*blocks, strict=True))
+        keys, counts = runs(np.sort(every))
+        ids, others = unpaired(keys)
+        known = vocabulary(self.store, others)
+        places, letters = known.places(others).tolist(), known.pos.tolist()
+        items = [
+            Item(word.word, word.pos, relations.names[relation], known.words[place], letters[place])
+            for relation, place in zip(ids.tolist(), places, strict=True)
+        ]
+        key_of = dict(zip(items, keys.tolist(), strict=True))
+        return Company(
+            dict(zip(items, counts.tolist(), strict=True)),
+            len(uses),
+            lambda item: self._in_several(uses.first[owners[every == key_of[item]]]),
+        )
 
     def counts(self, items: Sequence[Item]) -> Ints:
         """Of items that are all words, or all collocations."""
@@ -99,21 +128,28 @@ class Side:
         words, relations, others, everywhere = found.T
         if not items or not items[0].relation:
             return self.part.frequencies[words.clip(max=len(self.part.frequencies) - 1)] * (everywhere > 0)
+        if self.rest_of:  # which has been counted already
+            return everywhere - self.rest_of._look_up(words, relations, others)
         if 2 * self.part.size > self.part.tokens.size:  # the smaller side is the quicker to count
             return everywhere - self._rest._look_up(words, relations, others)
         return self._look_up(words, relations, others)
 
-    def is_spread(self, item: Item, uses: Uses | None = None) -> bool:
+    def is_spread(self, item: Item) -> bool:
         """False for the habit of one document among several, as a character's name is."""
+        word, other = word_named(self.store, item.word, item.pos), word_named(self.store, *item[3:])
+        assert word
+        uses = Uses.of_word(self.store, word).within(self.part)
+        if not other:
+            return self._in_several(uses.first)
+        relation = uses.relations.ids[item.relation]
+        few = uses.sample(FEW_USES)  # they mostly settle it
+        return any(self._in_several(each.first[each.linked(relation, [other.id])]) for each in (few, uses))
+
+    def _in_several(self, positions: Ints) -> bool:
         if self.part.documents < SEVERAL_DOCUMENTS:
             return True
-        word, other = word_named(self.store, item.word, item.pos), word_named(self.store, *item[3:])
-        if uses is None:
-            assert word
-            uses = Uses.of_word(self.store, word).within(self.part)
-        if other:
-            uses = uses[uses.linked(uses.relations.ids[item.relation], [other.id])]
-        return len(set(uses.tokens.document_at(uses.first[[0, -1]]).tolist())) > 1
+        ends = [positions.min(), positions.max()] if len(positions) else []
+        return len(set(self.part.tokens.document_at(ends).tolist())) > 1
 
     @cached_property
     def _rest(self) -> "Side":
@@ -147,17 +183,18 @@ def _triples(store: Store, part: Part) -> _Triples:
     lexical[
         [key for key, name in relations.names.items() if key > 0 and (name in LEXICAL or name[:3] == "pp_")]
     ] = 1
-    shape, found = (len(content), len(lexical), len(content)), [np.zeros(0, np.int64)]
-    for heads, links, dependents in part.triples(lexical):
-        both = content.take(heads) & content.take(dependents)
-        found.append(np.ravel_multi_index((heads[both], links[both], dependents[both]), shape))
-    keys = np.concatenate(found)
+    shape = (len(content), len(lexical), len(content))
+
+    def keys_of(heads: Ints, links: Ints, dependents: Ints) -> Ints:
+        keys = (heads.astype(np.int64) * shape[1] + links) * shape[2] + dependents
+        return keys.take(np.flatnonzero(content.take(heads) & content.take(dependents)))
+
+    keys = np.concatenate([np.zeros(0, np.int64), *part.map_triples(lexical, keys_of)])
     keys.sort()
-    firsts = np.flatnonzero(np.diff(keys, prepend=-1))
-    return _Triples(keys[firsts], np.diff(firsts, append=len(keys)), shape)
+    return _Triples(*runs(keys), shape)
 
 
-def _commonest_first(counts: Ints) -> Iterator[Ints]:
+def commonest_first(counts: Ints) -> Iterator[Ints]:
     """Indexes of the counts above 0. A block ends where the count changes."""
     below, size = int(counts.max(initial=0)) + 1, BLOCK
     histogram = np.cumsum(np.bincount(counts, minlength=1)[::-1])[::-1]  # how many have at least each count
