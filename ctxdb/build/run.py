@@ -123,8 +123,8 @@ def _build(
     steps = _steps(job, mending, last, lagging is not None)
     subtracting = last is not None and last.removals != stored.removals
     if subtracting:
-        work = partial(subtraction.subtract, job, sentences_carried="sentences" not in appended)
-        steps.insert(0, ("removed sentences", 0.5, work))
+        subtract = partial(subtraction.subtract, job, sentences_carried="sentences" not in appended)
+        steps.insert(0, ("removed sentences", 0.5, subtract))
         steps.append(("unused relations", 0.1, partial(job.run, "build/15_subtraction.relations")))
     with progress("Building", sum(share for _, share, _ in steps)) as report:
         done = 0.0

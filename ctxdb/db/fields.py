@@ -50,7 +50,7 @@ class Field:
             return self
         sizes = np.add.reduceat(kept.astype(np.int64), np.cumsum(self.sizes) - self.sizes)
         left = sizes > 0
-        values, as_number = (list(compress(column, left)) for column in (self.values, self.stored_as_number))
+        values, as_number = list(compress(self.values, left)), list(compress(self.stored_as_number, left))
         return Field(self.name, values, as_number, sizes[left], self.documents[kept])
 
     @cached_property
