@@ -190,11 +190,12 @@ def test_a_fixed_start_loses_no_value(store, pieces):
         ("(([]{9}){9}){9}", "more than 300 tokens"),
         ('"(a|aa|a?)+(b|c)"', "takes too long"),
         ('[]* a:[] []* b:[] []* c:[] :: a.lc = b.lc & b.lc = c.lc & a.lc = "x"', "too many ways"),
+        ("[] -dep_of-> [] -dep-> []", "too many ways"),
         ("[] -object-> []", "no relation 'object'"),
     ],
 )
 def test_what_would_run_away_is_stopped(store, text, message, monkeypatch):
-    monkeypatch.setattr(budget, "ALLOWANCE", 1_000_000)
+    monkeypatch.setattr(budget, "ALLOWANCE", 10_000)
     with pytest.raises(UsageError, match=message):
         find(store, parse_cql(text))
 

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from psycopg.conninfo import make_conninfo
 
+import ctxdb
 from ctxdb.build import chunks as writing
 from ctxdb.core import postings
 from ctxdb.core.tokens import tokens_of
@@ -129,3 +131,15 @@ def test_postings_are_the_positions_of_the_words(pairs, asked):
         lists = postings.invert(words, lexemes)
     found = lists.positions(lists.pairs_of_words(list(asked)))
     assert found.tolist() == [place for place, word in enumerate(words) if word in asked]
+
+
+def test_a_role_that_may_only_read_counts_and_one_that_may_not_gets_no_copy(corpus, store, url):
+    role = f"{corpus.name}_reader"
+    store.connection.execute(f"CREATE ROLE {role}; GRANT USAGE ON SCHEMA {corpus.name} TO {role}")
+    store.connection.execute(f"GRANT SELECT ON ALL TABLES IN SCHEMA {corpus.name} TO {role}")
+    options = f"-c role={role} -c default_transaction_read_only=on"
+    with ctxdb.connect(make_conninfo(url, options=options), corpus=corpus.name) as reader:
+        assert reader.frequency('[] -obj-> "tax"', cql=True)[0].count == 2
+        store.connection.execute(f"REVOKE SELECT ON built_chunks FROM {role}")
+        with pytest.raises(ctxdb.DatabaseError, match="permission"):
+            reader.frequency()

@@ -3,7 +3,7 @@
 from ctxdb.errors import UsageError
 
 # The unit is one step of one state for 64 tokens, about two nanoseconds. It is counted and not timed, so
-# that a busy machine refuses nothing more. A gap of any length takes about 5 units for a token.
+# that a busy machine refuses nothing more.
 ALLOWANCE = 500_000_000
 FOR_A_TOKEN = 30
 LEAST_STEP = 1500  # what the calls to NumPy cost, however short the bitsets
@@ -22,14 +22,10 @@ class Budget:
     def spend(self, units: int, *, times: int = 1) -> None:
         self._left -= max(units, LEAST_STEP) * times
         if self._left < 0 or self._abandoned:
-            raise too_many_ways()
+            raise UsageError(
+                "The pattern can match in too many ways, and was stopped. "
+                "Bound its gaps, as in []{0,5}, or say more about one of its tokens."
+            )
 
     def abandon(self) -> None:
         self._abandoned = True
-
-
-def too_many_ways() -> UsageError:
-    return UsageError(
-        "The pattern can match in too many ways, and was stopped. "
-        "Bound its gaps, as in []{0,5}, or say more about one of its tokens."
-    )

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ctxdb.core.matcher.budget import Budget, too_many_ways
+from ctxdb.core.matcher.budget import Budget
 from ctxdb.core.matcher.conditions import Compiler, Equal, Passes, Table, Test, holds
 from ctxdb.core.matcher.expressions import compiled, matches
 from ctxdb.core.matcher.tree import FIRST, LAST, Condition, Related, Value, labels_in
@@ -17,8 +17,7 @@ from ctxdb.errors import UsageError
 from ctxdb.parse.relations import is_relation
 
 MOST_TOKENS = 8
-MOST_PATHS = 4  # for each token that is read
-SPARE_PATHS = 1_000_000
+PATH_COST = 60  # in the budget's units, which then allow a path of three or more for every other token
 
 
 class Path:
@@ -43,12 +42,10 @@ class Path:
         """A row of positions for each match, in the order of the matches' first and last tokens."""
         paths = np.stack(self._edges(stretch, 0), axis=1)
         for step in range(1, len(self.steps)):
-            budget.spend(0)
             sources, targets = self._edges(stretch, step)
             order = np.argsort(sources, kind="stable")
             starts, ends = (np.searchsorted(sources[order], paths[:, -1], side) for side in ("left", "right"))
-            if (ends - starts).sum() > MOST_PATHS * stretch.size + SPARE_PATHS:
-                raise too_many_ways()
+            budget.spend(PATH_COST * int((ends - starts).sum()))
             paths = np.column_stack(
                 [paths.repeat(ends - starts, 0), targets[order[spread(starts, ends - starts)]]]
             )

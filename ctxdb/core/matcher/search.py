@@ -34,7 +34,7 @@ def find(store: Store, pattern: Pattern, ranges: Positions | None = None) -> Hit
     ranges = whole(tokens) if ranges is None else merged(ranges[:, 0], ranges[:, 1])
     if isinstance(pattern, Related):
         path = Path(compiler, pattern, constraint)
-        found = _search(compiler, pattern, ranges, path.run, ("relations", "heads", "words"))
+        found = _search(compiler, pattern, ranges, path.run, ("relations", "heads", "words"), shorter=4)
         members = np.concatenate([np.zeros((0, len(pattern.tokens)), np.int64), *found])
         return Hits(tokens, *extent(members), members[:, 0], members)
     program = Program(compiler, pattern, constraint)
@@ -47,6 +47,7 @@ def _search(
     ranges: Positions,
     run: Callable[[Stretch, Budget], Found],
     columns: tuple[str, ...],
+    shorter: int = 1,
 ) -> list[Found]:
     budget = Budget()
 
@@ -55,7 +56,8 @@ def _search(
         return run(stretch, budget)
 
     compiler.tokens.fetch(*columns, *compiler.columns)
+    ranges = narrowed(compiler, pattern, ranges)
     try:
-        return list(in_parallel(work, stretches(compiler.tokens, narrowed(compiler, pattern, ranges))))
+        return list(in_parallel(work, stretches(compiler.tokens, ranges, shorter=shorter)))
     finally:
         budget.abandon()
