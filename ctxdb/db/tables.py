@@ -43,8 +43,17 @@ copies = sa.Table(
     _required("folder", sa.Text()),
 )
 
+# The tables that gave documents fields, so that a later ingest of their folder does not take them for text.
+metadata_files = sa.Table(
+    "stored_metadata_files",
+    metadata,
+    sa.Column("path", sa.Text, primary_key=True),
+    _required("digest", sa.LargeBinary()),
+)
+
 # `key` digests the record's id, or else its text; `digest` its text and its own fields.
 # Only a document that an earlier reader stored has a `fingerprint`, which is empty until it is needed.
+# `assigned` says which of its `metadata` came from a table or a name pattern (ingest/assigning/layers.py).
 documents = sa.Table(
     "stored_documents",
     metadata,
@@ -60,6 +69,7 @@ documents = sa.Table(
     _required("sentences", sa.BigInteger()),
     _required("tokens", sa.BigInteger()),
     sa.Column("fingerprint", sa.LargeBinary),
+    sa.Column("assigned", JSONB),
     sa.UniqueConstraint("source_id", "key", "digest", name="stored_documents_key"),
     sa.Index("stored_documents_digest", "digest"),
     sa.Index("stored_documents_fingerprint", "fingerprint", postgresql_where="fingerprint IS NOT NULL"),

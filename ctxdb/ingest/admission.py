@@ -17,7 +17,7 @@ from ctxdb.ingest.entries import Entry, characters_of, entry_of, record_key
 from ctxdb.ingest.fingerprints import Fingerprints, Twin
 from ctxdb.ingest.ledger import Ledger, open_ledger
 from ctxdb.ingest.rereading import Rereading
-from ctxdb.ingest.sources import MOVED, Source
+from ctxdb.ingest.sources import MOVED, Source, mark_changed
 from ctxdb.read.document import Document
 from ctxdb.read.origin import PART
 
@@ -135,6 +135,7 @@ class Admission:
         for stored in moving:
             described = {"name": document.name, "record": document.record, "place": place}
             self.store.run("store/earlier.relocate", id=stored, source=self.source.id, **described)
+            mark_changed(self.store)
 
     def _unknown(self, entries: list[Entry], ledger: Ledger) -> list[tuple[Entry, bool]]:
         """The entries that are stored nowhere, and whether another document has the key of each."""
@@ -170,7 +171,7 @@ class Admission:
             - sum(characters_of(entry.document) for entry, _ in unknown)
         )
         if moving:
-            self.store.run(
+            moved = self.store.run(
                 "store/documents.relocate",
                 source=source.id,
                 ids=list(moving),
@@ -179,6 +180,8 @@ class Admission:
                 records=[entry.document.record for entry in moving.values()],
                 metadata=[Jsonb(entry.document.metadata) for entry in moving.values()],
             )
+            if moved.rowcount:
+                mark_changed(self.store)
         return unknown
 
     def _vanished(self, key: bytes, ledger: Ledger) -> list[int]:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ctxdb.db.store import Store
+from ctxdb.ingest.assigning.layers import as_read
 from ctxdb.ingest.entries import Entry, digest_of, own_fields, texts_of
 from ctxdb.ingest.sources import Source
 from ctxdb.read.markup import plain_paragraphs
@@ -85,6 +86,6 @@ class Fingerprints:
         store = self._store
         for ids in store.column("store/earlier.unprinted", sources=list(sources), size=TOKENS_AT_ONCE):
             rows = store.binary("store/earlier.contents", ids=ids)
-            prints = [fingerprint([text], metadata) for _, text, metadata in rows]
+            prints = [fingerprint([text], as_read(*fields)) for _, text, *fields in rows]
             store.run("store/earlier.print", ids=[row[0] for row in rows], fingerprints=prints)
         self._filled |= sources

@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from ctxdb.db.store import Store
+from ctxdb.ingest.assigning.layers import as_read
 from ctxdb.ingest.entries import Entry, entry_of, own_fields, record_key, texts_of
 from ctxdb.ingest.fingerprints import fields_skeleton, skeleton
 from ctxdb.ingest.ledger import Ledger, open_ledger
@@ -134,5 +135,6 @@ class Places:
 
     def _read_content(self, document: int) -> tuple[str, set[str]]:
         """The skeleton of all that it holds, and the names of its fields."""
-        _, text, metadata = self._store.binary("store/earlier.contents", ids=[document])[0]
+        _, text, *fields = self._store.binary("store/earlier.contents", ids=[document])[0]
+        metadata = as_read(*fields)
         return f"{skeleton([text])} {fields_skeleton(metadata)}", set(own_fields(metadata))

@@ -3,26 +3,30 @@
 import sys
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
+from itertools import chain
 from os import PathLike
-from typing import Any
+from typing import Any, NamedTuple
 
 from ctxdb.db.schema import prepare
 from ctxdb.db.store import Store
 from ctxdb.errors import InputError
 from ctxdb.ingest import streams
 from ctxdb.ingest.admission import Admission
+from ctxdb.ingest.assigning.places import Place, stored_places
+from ctxdb.ingest.assigning.run import Assignment
 from ctxdb.ingest.batches import batches
 from ctxdb.ingest.entries import Entry, characters_of
 from ctxdb.ingest.fingerprints import Fingerprints
+from ctxdb.ingest.ledger import Ledger, open_ledger
 from ctxdb.ingest.position import Position
 from ctxdb.ingest.rereading import Rereading
 from ctxdb.ingest.sources import Source, Sources, given_options, path_of
 from ctxdb.ingest.summary import Ingested
 from ctxdb.ingest.workers import parse_all
 from ctxdb.ingest.writer import Writer
-from ctxdb.notes import note
+from ctxdb.notes import collect_notes, note
 from ctxdb.parse.language import language_of
 from ctxdb.parse.parser import DEFAULT_MODEL
 from ctxdb.progress import progress
@@ -53,6 +57,13 @@ class Request:
     replace: bool
     workers: int | None
     scheduler: str | None
+    assignment: Assignment
+
+
+class Stream(NamedTuple):
+    path: str
+    items: Iterator[Item]
+    trust_ids: bool
 
 
 class Ingest:
@@ -72,8 +83,11 @@ class Ingest:
         streamed = STDIN in request.paths or request.texts is not None or request.query is not None
         files = self._files(required=not streamed)
         total = None if streamed else sum(file.size for file in files)
-        with store.writing(), progress("Ingesting", total) as report:
+        with store.writing(), progress("Ingesting", total) as report, ExitStack() as stack:
             prepare(store)
+            files, unfiled = request.assignment.without_tables(store, files), list(self._streams())
+            if request.assignment:
+                unfiled = self._check_assignment(files, unfiled, stack.enter_context(open_ledger()))
             self._model = request.model or store.value("store/build.model") or DEFAULT_MODEL
             with store.preferring_indexes(), store.committing_lazily():
                 sources = Sources(store, files)
@@ -81,7 +95,7 @@ class Ingest:
                 self._report = lambda: report(
                     self._position.bytes_done(), f"{writer.documents:,} documents, {writer.tokens:,} tokens"
                 )
-                with closing(self._entries(sources)) as entries:
+                with closing(self._entries(sources, unfiled)) as entries:
                     parsed = parse_all(
                         batches(entries),
                         model=self._model,
@@ -95,6 +109,8 @@ class Ingest:
             self._known += store.value("store/sources.documents", ids=self._unread)
             if request.model and writer.documents:
                 store.run("store/build.remember_model", model=request.model)
+            if request.assignment:
+                request.assignment.apply(store, [*map(path_of, files), *(each.path for each in unfiled)])
         self._closing_notes()
         return Ingested(
             corpus=store.name,
@@ -104,8 +120,38 @@ class Ingest:
             already_stored=self._known,
             replaced=writer.replaced,
             changed=self._changed,
-            skipped=self._skipped,
+            skipped=self._skipped + request.assignment.skipped,
+            fields_updated=request.assignment.updated,
         )
+
+    def _check_assignment(
+        self, files: list[InputFile], unfiled: list[Stream], ledger: Ledger
+    ) -> list[Stream]:
+        """Ids are known only by reading. What a stream gave for that waits in the ledger."""
+
+        def places() -> Iterator[Place]:
+            for file in files:
+                documents = (
+                    item for item in read_file(file, self._request.options) if isinstance(item, Document)
+                )
+                while True:
+                    with collect_notes():  # they are for the reading that stores
+                        document = next(documents, None)
+                    if document is None:
+                        break
+                    yield Place.of_document(document)
+            for number, stream in enumerate(unfiled):
+                for item in stream.items:
+                    ledger.put_off(number, item)
+                    if isinstance(item, Document):
+                        yield Place.of_document(item)
+
+        stored = stored_places(self._store, list(map(path_of, files)))
+        known = {place.source for place in stored}
+        new = [Place.of_file(file) for file in files if path_of(file) not in known]
+        if all(file.path.is_file() for file in files):  # a named pipe can be neither read twice nor kept
+            self._request.assignment.check([*stored, *new], places())
+        return [s._replace(items=chain(ledger.undecided(n), s.items)) for n, s in enumerate(unfiled)]
 
     def _files(self, *, required: bool) -> list[InputFile]:
         found = list(find_files(path for path in self._request.paths if path != STDIN))
@@ -118,28 +164,30 @@ class Ingest:
             self._set_aside(item)
         return files
 
-    def _entries(self, sources: Sources) -> Generator[Entry | Source]:
-        request, options = self._request, self._request.options
+    def _entries(self, sources: Sources, unfiled: list[Stream]) -> Generator[Entry | Source]:
+        request = self._request
         fingerprints = Fingerprints(self._store, sources.lenders)
 
         def admission(source: Source, path: str, trust_ids: bool) -> Admission:
             shared = (request.replace, fingerprints, self._settle)
             return Admission(self._store, source, sources.lenders, path, trust_ids, *shared)
 
-        def stream(path: str, items: Iterable[Item], *, trust_ids: bool) -> Iterator[Entry]:
-            return self._admitted(admission(sources.open(path), path, trust_ids), items)
-
         yield from self._from_files(sources, admission)
+        for path, items, trust_ids in unfiled:
+            yield from self._admitted(admission(sources.open(path), path, trust_ids), items)
+
+    def _streams(self) -> Iterator[Stream]:
+        request, options = self._request, self._request.options
         keyed = request.replace and options.id_field is not None
         if request.replace and not keyed and (STDIN in request.paths or request.texts is not None):
             note("Documents that come from no file are replaced only if --id-field names their key.")
         if STDIN in request.paths:
-            yield from stream(STDIN, read_stream(sys.stdin.buffer, options), trust_ids=keyed)
+            yield Stream(STDIN, read_stream(sys.stdin.buffer, options), trust_ids=keyed)
         if request.texts is not None:
-            yield from stream(streams.PYTHON, streams.from_objects(request.texts, options), trust_ids=keyed)
+            yield Stream(streams.PYTHON, streams.from_objects(request.texts, options), trust_ids=keyed)
         if request.query is not None:
             rows = streams.from_query(self._store, request.query, options)
-            yield from stream(f"query: {' '.join(request.query.split())}", rows, trust_ids=True)
+            yield Stream(f"query: {' '.join(request.query.split())}", rows, trust_ids=True)
 
     def _from_files(
         self, sources: Sources, admission_of: Callable[[Source, str, bool], Admission]

@@ -52,10 +52,19 @@ def file_digest(path: Path | str) -> bytes | None:
         return None
 
 
+def mark_changed(store: Store) -> None:
+    """Have those who remember documents' fields read them again. A build holds none, so it stays current."""
+    with store.transaction():
+        store.run("store/assigned.revise")
+        if store.value("store/build.exists", corpus=store.name):
+            store.run("store/assigned.revise_build")
+
+
 def bequeath(store: Store, heirs: dict[int, int]) -> None:
     """Make each of these documents one of that copy of its file."""
     store.run("store/copies.make_sources", copies=sorted(set(heirs.values())))
     store.run("store/copies.inherit", documents=list(heirs), copies=list(heirs.values()))
+    mark_changed(store)
 
 
 class Sources:

@@ -12,4 +12,5 @@ class Ingested:
     already_stored: int
     replaced: int
     changed: int  # differ from the stored document, which was kept
-    skipped: int  # records and files that could not be read
+    skipped: int  # records and files that could not be read, and a table's keys that could not be used
+    fields_updated: int = 0  # documents whose fields a table or a name pattern has changed

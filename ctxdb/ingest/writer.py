@@ -8,6 +8,7 @@ import numpy as np
 from ctxdb.db.arrays import pack
 from ctxdb.db.interning import Interner
 from ctxdb.db.store import Store
+from ctxdb.ingest.assigning import layers
 from ctxdb.ingest.batches import Batch
 from ctxdb.ingest.sources import Sources
 from ctxdb.parse.parsed import Lexeme, Parsed
@@ -28,6 +29,7 @@ class Writer:
         self._store, self._sources = store, sources
         self._lexemes = Interner(store, "store/documents.intern_lexemes", Lexeme._fields)
         self._labels = Interner(store, "store/documents.intern_labels", ["label"])
+        self._inheritance = layers.Inheritance(store)
         self.documents = self.replaced = self.sentences = self.tokens = 0
 
     def write_all(self, results: Iterable[tuple[Batch, tuple[str, Parsed]]]) -> Generator[Batch]:
@@ -56,6 +58,7 @@ class Writer:
             store.run("store/documents.extend", id=entries[0].id, sentences=sentences[0], tokens=tokens[0])
         schemes = _schemes(parsed, tokens)
         new = [row for row in zip(entries, schemes, sentences, tokens, strict=True) if row[0].id is None]
+        heirs = [(e, self._inheritance.of(e.document, e.source_id, e.replaces)) for e, *_ in new]
         if replaced := [old for entry, *_ in new for old in entry.replaces]:
             store.run("store/documents.delete", ids=replaced)
         rows = []
@@ -65,6 +68,7 @@ class Writer:
             described = (entry.document.name, entry.document.record, entry.document.metadata, model, scheme)
             rows.append((entry.id, entry.source_id, entry.key, entry.digest, *described, *sizes))
         store.copy("store/documents.copy", DOCUMENT_TYPES, rows)
+        layers.write(store, [(e.id, *layers.laid_over(e.document.metadata, a)) for e, a in heirs if a])
 
         first = store.value("store/documents.reserve_sentences", count=len(parsed.texts))
         labels = self._labels.ids([(label,) for label in parsed.labels])

@@ -29,6 +29,8 @@ def _items(given: Any) -> Iterable[Any]:
     "ingest reports/",
     "ingest answers.csv --text-field answer --corpus survey",
     'ingest --from-query "SELECT id, body, year FROM public.posts" --text-field body',
+    "ingest manifestos/ --name-pattern '{party} {year}.txt'",
+    "ingest --metadata speakers.csv",
     panel="Corpora",
 )
 def ingest(
@@ -42,6 +44,12 @@ def ingest(
     from_query: Annotated[str | None, About("Take the rows of this query.", "SQL")] = None,
     build: Annotated[bool, About("Build afterwards.")] = True,
     replace: Annotated[bool, About("Read stored files again, and replace what differs.")] = False,
+    metadata: Annotated[
+        Path | Iterable[Any] | None, About("A table of fields, keyed by file name or id.", "FILE")
+    ] = None,
+    name_pattern: Annotated[
+        str | None, About("Take fields from file names or ids: '{party} {year}.txt'.", "PATTERN")
+    ] = None,
     text_field: Annotated[str | None, About("The field that holds the text.", "NAME")] = None,
     id_field: Annotated[str | None, About("The field that is a record's key.", "NAME")] = None,
     encoding: Annotated[str | None, About("Of text files, such as cp1251.", "NAME")] = None,
@@ -54,9 +62,13 @@ def ingest(
 
     Records that cannot be read are counted in `skipped`, and those unlike the stored one in `changed`.
 
-    In Python, `texts` are plain strings, records (mappings, or a pandas table) or parsed spaCy `Doc`s.
+    A table or a name pattern also gives fields to stored documents; without a path, to the whole corpus.
+
+    In Python, `texts` are plain strings, records (mappings, or a pandas table) or parsed spaCy `Doc`s, and
+    `metadata` may be a pandas table, records, or a mapping from keys to fields.
     """
     from ctxdb.build.run import finish_removal
+    from ctxdb.ingest.assigning.run import Assignment
     from ctxdb.ingest.run import Ingest, Request
     from ctxdb.read import ReadOptions
 
@@ -67,10 +79,22 @@ def ingest(
         texts = chain(
             (item for item in given if not isinstance(item, str | PathLike)), () if texts is None else texts
         )
-    if not files and texts is None and from_query is None:
-        raise UsageError("Nothing to ingest: give a file or folder, - for standard input, or --from-query.")
     options = ReadOptions(text_field, id_field, encoding, kind)
-    request = Request(files, texts, from_query, options, model, replace, workers, scheduler)
+    assignment = Assignment(metadata, name_pattern, options)
+    if not files and texts is None and from_query is None:
+        if not assignment:
+            raise UsageError(
+                "Nothing to ingest: give a file or folder, - for standard input, or --from-query."
+            )
+        store.find()
+        with store.writing():
+            prepare(store)
+            assignment.apply(store, None)
+            stored = store.value("store/remove.size", ids=None)
+        return Rows(
+            Ingested, [Ingested(store.name, 0, 0, 0, stored, 0, 0, assignment.skipped, assignment.updated)]
+        )
+    request = Request(files, texts, from_query, options, model, replace, workers, scheduler, assignment)
     with kept_only_if_filled(store):
         if store.name in store.corpora():
             prepare(store)

@@ -36,6 +36,13 @@ class Document:
     parsed: bool = False  # the sentences carry heads and labels
 
 
+@dataclass
+class TableRow(Document):
+    """A record that is read for its fields alone. An empty one is None, and `name` is its file or sheet."""
+
+    cells: dict[str, Any] = field(default_factory=dict)  # as written, before numbers and dates were told
+
+
 class Problem(NamedTuple):
     """A record or a file that was skipped."""
 
@@ -59,3 +66,4 @@ class ReadOptions:
     id_field: str | None = None
     encoding: str | None = None
     kind: str | None = None  # the format, where no file name tells it
+    fields_only: bool = False  # records have no text, and come as `TableRow`s

@@ -6,6 +6,7 @@ from typing import Any
 
 from ctxdb.errors import InputError
 
+KEY = "document"  # the column that the keys of a mapping become, in a table of fields
 _TEXT_NAMES = (
     "body", "content", "contents", "fulltext", "sentence", "message", "comment", "review", "tweet", "article",
 )  # fmt: skip

@@ -8,7 +8,7 @@ from ctxdb.errors import InputError
 from ctxdb.notes import note
 from ctxdb.read import fields
 from ctxdb.read.cleaning import storable
-from ctxdb.read.document import Document, Problem, ReadOptions
+from ctxdb.read.document import Document, Problem, ReadOptions, TableRow
 from ctxdb.read.markup import plain_paragraphs
 from ctxdb.read.metadata import jsonable
 from ctxdb.read.origin import Origin, with_paragraphs
@@ -41,6 +41,11 @@ def read_rows(
             yield row
             continue
         line, record = row
+        if options.fields_only:
+            yield TableRow(
+                origin.source, None, origin.name, line, _typed(record, typing), cells=jsonable(record)
+            )
+            continue
         if layout is None:
             try:
                 text_field = fields.choose_text(sample or [record], options.text_field)
@@ -94,6 +99,11 @@ def _flattened(rows: Iterable[Row | Problem], origin: Origin) -> Iterator[Row | 
             yield origin.problem("its fields are nested too deep. Flatten them.", row[0])
 
 
+def _typed(record: Mapping[str, Any], typing: Typing | None) -> dict[str, Any]:
+    typed = {name: typing(name, value) for name, value in record.items()} if typing else record
+    return dict(jsonable(typed))
+
+
 @dataclass(frozen=True)
 class _Layout:
     origin: Origin
@@ -104,9 +114,7 @@ class _Layout:
     def documents(self, record: dict[str, Any], line: int) -> list[Document | Problem]:
         key = self._id(record)
         found = plain_paragraphs(self._text(record))
-        if self.typing:
-            record = {name: self.typing(name, value) for name, value in record.items()}
-        metadata = {name: value for name, value in jsonable(record).items() if value is not None}
+        metadata = {name: value for name, value in _typed(record, self.typing).items() if value is not None}
         name = self.origin.record_name(key or str(line))
         return with_paragraphs(self.origin.document(key, name, line=line, metadata=metadata), found)
 

@@ -66,6 +66,9 @@ def _header(sample: Sequence[Cells], options: ReadOptions) -> tuple[int, Sequenc
     top = sample[:_TITLE_ROWS]
     counts = sorted(_filled(cells) for _, cells in sample)
     usual = counts[len(counts) // 2] if counts else 0
+    if options.fields_only:  # such a table is of no use without a header, so it is the first full row
+        full = (row for row in top if _filled(row[1]) + (not _name(row[1][0])) >= max(usual, 2))
+        return next(full, top[0] if top else (0, ()))
     for line, cells in top:
         if fields.matching(options.text_field or "text", [_name(cell) for cell in cells]):
             return line, cells

@@ -1,4 +1,4 @@
-"""Copies of files, unfinished removals, lemma corrections, and a mark on what format 0001 stored."""
+"""Copies of files, unfinished removals, lemma corrections, assigned fields, and a mark on older documents."""
 
 from alembic import op
 
@@ -29,6 +29,9 @@ ALTER TABLE stored_documents ALTER fingerprint DROP DEFAULT;
 CREATE INDEX stored_documents_fingerprint ON stored_documents (fingerprint) WHERE fingerprint IS NOT NULL;
 
 ALTER TABLE stored_sources ADD read_digest bytea;
+
+ALTER TABLE stored_documents ADD assigned jsonb;
+CREATE TABLE stored_metadata_files (path text PRIMARY KEY, digest bytea NOT NULL);
 """
 
 # A document's name and its folder start as its file's do; a record's own id and its own fields do not.

@@ -22,17 +22,20 @@ ORDER BY r.place;
 SELECT id, digest FROM stored_documents WHERE (source_id, key) = (%(source)s, %(key)s) ORDER BY id;
 
 -- name: relocate
+-- Its content is the same, so of its fields only the file and the folder can differ. Assigned ones stay.
 WITH vacated AS (
     UPDATE stored_sources SET finished = NULL
     WHERE id IN (SELECT source_id FROM stored_documents WHERE id = ANY (%(ids)b::bigint[]))
       AND id <> %(source)s AND finished IS NOT NULL
 )
 UPDATE stored_documents d
-SET source_id = %(source)s, key = m.key, name = m.name, record = m.record, metadata = m.metadata
+SET source_id = %(source)s, key = m.key, name = m.name, record = m.record,
+    metadata = m.metadata || (d.metadata - 'file' - 'folder')
 FROM unnest(%(ids)b::bigint[], %(keys)b::bytea[], %(names)b::text[], %(records)b::text[], %(metadata)b::jsonb[])
     m (id, key, name, record, metadata)
 WHERE d.id = m.id
-  AND (d.source_id, d.key, d.name, d.metadata) <> (%(source)s, m.key, m.name, m.metadata);
+  AND (d.source_id, d.key, d.name, d.metadata)
+      <> (%(source)s, m.key, m.name, m.metadata || (d.metadata - 'file' - 'folder'));
 
 -- name: new_ids
 SELECT nextval(sequence)

@@ -11,7 +11,8 @@ FROM (SELECT id, sum(tokens) OVER (ORDER BY id)::bigint / %(size)s AS stretch
 GROUP BY stretch;
 
 -- name: contents
-SELECT id, (SELECT coalesce(string_agg(text, ' ' ORDER BY id), '') FROM stored_sentences WHERE document_id = d.id), metadata
+SELECT id, (SELECT coalesce(string_agg(text, ' ' ORDER BY id), '') FROM stored_sentences WHERE document_id = d.id),
+       metadata, assigned
 FROM stored_documents d WHERE id = ANY (%(ids)b::bigint[]);
 
 -- name: print

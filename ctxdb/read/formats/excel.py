@@ -21,7 +21,9 @@ def read(stream: io.BufferedReader, origin: Origin, options: ReadOptions) -> Ite
     streamed = stream.peek(2).startswith(b"PK") and suffix_of(origin.name) not in (".ods", ".xlsb")
     with whole_file(stream) as file:
         sheets = [(name, *_sampled(rows)) for name, rows in (_xlsx(file) if streamed else _others(file))]
-        chosen = [sheet for sheet in sheets if _holds_text(sheet[1], options)] or sheets
+        chosen = [
+            sheet for sheet in sheets if options.fields_only or _holds_text(sheet[1], options)
+        ] or sheets
         for name, _, rows in chosen:
             shown = origin.name if len(chosen) == 1 else f"{origin.name}/{name}"
             sheet = replace(origin, name=shown, metadata=origin.metadata | {"sheet": name})

@@ -49,6 +49,10 @@ def explain(error: Exception) -> str:
 
 def _records_within(outer: dict[str, Any], options: ReadOptions) -> list[Any] | None:
     """The records of {"data": [...]}, of {"id": {...}, ...} and of pandas' {"column": {"0": ...}}."""
+    if options.fields_only and outer and all(isinstance(value, dict) for value in outer.values()):
+        columns = {tuple(value) for value in outer.values()}
+        if not (len(columns) == 1 and all(map(str.isdigit, *columns))):
+            return [{fields.KEY: key} | value for key, value in outer.items()]
     flat = fields.flatten(outer)
     if fields.matching(options.text_field or "text", list(flat)):
         return None
