@@ -195,7 +195,7 @@ def test_a_fixed_start_loses_no_value(store, pieces):
     ],
 )
 def test_what_would_run_away_is_stopped(store, text, message, monkeypatch):
-    monkeypatch.setattr(budget, "ALLOWANCE", 10_000)
+    monkeypatch.setattr(budget, "ALLOWANCE", 0)
     with pytest.raises(UsageError, match=message):
         find(store, parse_cql(text))
 
