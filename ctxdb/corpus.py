@@ -2,16 +2,20 @@
 
 import functools
 from collections.abc import Callable
-from os import PathLike
-from pathlib import Path
-from typing import Annotated, Concatenate, ParamSpec, Self, TypeVar
+from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from ctxdb.db.store import Store
-from ctxdb.evaluate.task import Score, Setup
-from ctxdb.export.run import export
-from ctxdb.manage import demo, growth, removal, status, user_sql
+from ctxdb.manage.build import build
+from ctxdb.manage.demo import demo
+from ctxdb.manage.evaluate import evaluate
+from ctxdb.manage.export import export
+from ctxdb.manage.ingest import ingest
 from ctxdb.manage.lemma import lemma
-from ctxdb.parameters import About, Command, Seed, Texts, command, listed
+from ctxdb.manage.remove import remove
+from ctxdb.manage.serve import serve
+from ctxdb.manage.sql import sql
+from ctxdb.manage.status import status
+from ctxdb.parameters import Command
 from ctxdb.questions.collocates import collocates
 from ctxdb.questions.complete import complete
 from ctxdb.questions.compositionality import compositionality
@@ -28,10 +32,8 @@ from ctxdb.questions.senses import senses
 from ctxdb.questions.similar import similar
 from ctxdb.questions.sketch import sketch
 from ctxdb.questions.trend import trend
-from ctxdb.rows import Rows
 from ctxdb.wording import addressing
 
-File = str | PathLike[str]
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
@@ -49,61 +51,6 @@ def _method(
     return method
 
 
-@command(
-    "evaluate",
-    "evaluate ls07 --fetch --method none --method strict --method similarity",
-    "evaluate ls07 --learning-curve --plot ls07.png",
-    panel="Research and exchange",
-)
-def evaluate(
-    store: Store,
-    /,
-    tasks: Annotated[
-        Texts,
-        About(
-            "ls07, coinco, phrases, wsd-coarse, wsd, senses, similarity, compositionality, wic, thesaurus. "
-            "Default: all whose files are there.",
-            "TASK",
-        ),
-    ] = (),
-    *,
-    data: Annotated[File | None, About("The gold data (or CTXDB_DATA).", "DIR")] = None,
-    fetch: Annotated[bool, About("Download the gold data first.")] = False,
-    method: Annotated[Texts, About("Only these methods.", "NAME")] = (),
-    split: Annotated[Texts, About("Only these parts, such as test.", "NAME")] = (),
-    learning_curve: Annotated[bool, About("GAP on samples of the sentences.")] = False,
-    plot: Annotated[File | None, About("Draw the curves of ls07 and coinco.", "FILE")] = None,
-    predictions: Annotated[File | None, About("Write each instance's ranking.", "FILE")] = None,
-    score: Annotated[File | None, About("Score another model's predictions.", "FILE")] = None,
-    seed: Seed = 0,
-) -> Rows[Score]:
-    """Score the corpus's answers on gold data, beside the published figures."""
-    from ctxdb.evaluate.runner import data_folder, run_tasks  # the tasks call a Corpus in turn
-
-    written, scored, picture = (Path(file) if file else None for file in (predictions, score, plot))
-    setup = Setup(data_folder(data), seed, tuple(listed(method)), tuple(listed(split)), written, scored)
-    return run_tasks(
-        Corpus(store), listed(tasks), setup, fetch=fetch, learning_curve=learning_curve, picture=picture
-    )
-
-
-@command("serve", "serve --corpus demo --port 8080 --no-browser", panel="Research and exchange")
-def serve(
-    store: Store,
-    /,
-    *,
-    port: Annotated[int, About("0 takes any free port.", "N", least=0, most=65535)] = 8000,
-    browser: Annotated[bool, About("Open it in a browser.")] = True,
-) -> None:
-    """Explore the corpora in a browser, on this machine only. Ctrl+C stops it.
-
-    The address that it prints holds a token, without which it answers nobody. CTXDB_TOKEN chooses it.
-    """
-    from ctxdb.web import server  # the explorer calls a Corpus in turn
-
-    server.serve(Corpus(store), port=port, browser=browser)
-
-
 class Corpus:
     """One corpus of a database. Use it from one thread at a time."""
 
@@ -114,13 +61,13 @@ class Corpus:
     def name(self) -> str:
         return self.store.name
 
-    ingest = _method(growth.ingest)
-    build = _method(growth.build)
-    status = _method(status.status)
-    remove = _method(removal.remove)
+    ingest = _method(ingest)
+    build = _method(build)
+    status = _method(status)
+    remove = _method(remove)
     lemma = _method(lemma)
-    demo = _method(demo.demo)
-    sql = _method(user_sql.sql)
+    demo = _method(demo)
+    sql = _method(sql)
 
     query = _method(query)
     similar = _method(similar)

@@ -4,7 +4,7 @@ from ctxdb.core.passage import Passage
 from ctxdb.ingest.batches import parse_units
 from ctxdb.parse.edges import analyse
 from ctxdb.parse.relations import UNCOUNTED
-from ctxdb.read import Sentence, Token
+from ctxdb.read import GivenToken, Sentence
 
 
 def conllu(*sentences):
@@ -39,7 +39,7 @@ def passage(*sentences):
     for sentence in sentences:
         tokens, start = [], 0
         for form, lemma, pos, head, label in (token.split("/") for token in sentence.split()):
-            tokens.append(Token(form, start, lemma, pos, head=int(head), label=label))
+            tokens.append(GivenToken(form, start, lemma, pos, head=int(head), label=label))
             start += len(form) + 1
         given.append(Sentence(" ".join(token.form for token in tokens), tokens))
     parsed = parse_units("", "given", given)[1]

@@ -51,8 +51,7 @@ def _for_typer(parameter: Parameter) -> inspect.Parameter:
     default = None if required or parameter.repeated else parameter.default
     described: dict[str, Any] = {"help": about.help, "rich_help_panel": about.panel}
     if parameter.positional:
-        metavar = about.metavar and (about.metavar if required else f"[{about.metavar}]")
-        details = typer.Argument(metavar=metavar and metavar + "..." * parameter.repeated, **described)
+        details = typer.Argument(metavar=about.metavar, **described)
     else:
         option = parameter.name.replace("_", "-")
         negative = f"/--no-{option}" if parameter.kind is bool and default is not False else ""
@@ -61,6 +60,12 @@ def _for_typer(parameter: Parameter) -> inspect.Parameter:
     return inspect.Parameter(
         parameter.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
     )
+
+
+def _help(command: Command) -> str:
+    """Its docstring, for Typer to wrap, without what is about Python."""
+    paragraphs = (" ".join(each.split()) for each in command.description.split("\n\n"))
+    return "\n\n".join(each for each in paragraphs if not each.startswith("In Python"))
 
 
 def add(
@@ -92,4 +97,4 @@ def add(
     vars(run)["__signature__"] = inspect.Signature(parameters)
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     epilog = "\n\n".join(["Examples:", *(f"ctxdb {example}" for example in command.examples)])
-    app.command(command.name, help=command.description, epilog=epilog, rich_help_panel=command.panel)(run)
+    app.command(command.name, help=_help(command), epilog=epilog, rich_help_panel=command.panel)(run)

@@ -9,7 +9,7 @@ from ctxdb.cli import embedded
 from ctxdb.cli.command import add
 from ctxdb.corpus import COMMANDS, Corpus
 from ctxdb.errors import UsageError
-from ctxdb.manage.user_sql import psql
+from ctxdb.manage.sql import psql
 from ctxdb.output import write_delimited
 from ctxdb.parameters import About, Parameter
 from ctxdb.rows import Record, Rows
@@ -74,7 +74,7 @@ _OTHERWISE: dict[str, dict[str, Any]] = {
     "serve": {"call": _serve},
 }
 
-for command in COMMANDS.values():
+for command in sorted(COMMANDS.values(), key=lambda command: command.panel):
     if command.name not in NO_ROWS:
         add(command, **_OTHERWISE.get(command.name, {}))
 add(vars(embedded.db)["command"], call=embedded.call, layout=embedded.layout)

@@ -9,7 +9,7 @@ from ctxdb.evaluate.gold.senses import SenseInstance, Text
 from ctxdb.questions.disambiguate.mentions import Mention
 
 
-class Labelled(NamedTuple):
+class LabelledText(NamedTuple):
     """Those instances whose lemma WordNet has, each with its mention."""
 
     passage: Passage
@@ -17,10 +17,10 @@ class Labelled(NamedTuple):
     mentions: list[Mention]
 
 
-def read_labelled(store: Store, text: Text) -> Labelled:
+def read_labelled(store: Store, text: Text) -> LabelledText:
     """With the task's own tokens, lemmas and parts of speech."""
     sentences = [[form for token in sentence for form in token.form.split()] for sentence in text.sentences]
-    found, place = Labelled(read_tokenised(store, sentences), [], []), 0
+    found, place = LabelledText(read_tokenised(store, sentences), [], []), 0
     for form, instance in (token for sentence in text.sentences for token in sentence):
         first, place = place, place + len(form.split())
         if instance and (senses := lexicon.load().senses(instance.lemma.replace("_", " "), instance.pos)):

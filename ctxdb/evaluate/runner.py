@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ctxdb.corpus import Corpus
 from ctxdb.db.state import asking
+from ctxdb.db.store import Store
 from ctxdb.downloads import cache_folder
 from ctxdb.errors import NotFoundError, UsageError
 from ctxdb.evaluate import (
@@ -47,7 +48,7 @@ def data_folder(data: str | os.PathLike[str] | None) -> Path:
 
 
 def run_tasks(
-    corpus: Corpus,
+    store: Store,
     tasks: Sequence[str],
     setup: Setup,
     *,
@@ -55,6 +56,7 @@ def run_tasks(
     learning_curve: bool,
     picture: Path | None,
 ) -> Rows[Score]:
+    corpus = Corpus(store)
     if unknown := [task for task in tasks if task not in TASKS]:
         raise UsageError(f"There is no task {unknown[0]!r}; choose from {', '.join(TASKS)}.")
     if fetch and (sets := [name for task in tasks or TASKS for name in TASKS[task][1]]):

@@ -1,1 +1,1 @@
-"""A corpus's tables as files that other programs read."""
+"""The writers of `export`, one for each kind."""

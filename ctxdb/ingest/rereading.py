@@ -41,7 +41,7 @@ class Rereading:
         self.with_other_options = self._same_bytes and other_options
 
     @contextmanager
-    def places(self, ledger: Ledger, path: str) -> Iterator["Places"]:
+    def places(self, ledger: Ledger, path: str) -> Iterator["StoredPlaces"]:
         """Once the whole file is in the ledger."""
         unmet, lines, steady = [], set[int](), True
         for document, key, digest, earlier, line in self._store.binary(
@@ -60,7 +60,7 @@ class Rereading:
             if unmet and not self._same_bytes:
                 before = stack.enter_context(open_ledger())
                 self._read_old_start(before)
-            yield Places(self._store, path, unmet, before)
+            yield StoredPlaces(self._store, path, unmet, before)
 
     def _read_old_start(self, ledger: Ledger) -> None:
         """If the file has only been added to, note what its old bytes give now."""
@@ -91,7 +91,7 @@ def _length_of_start(path: Path, digest: bytes | None) -> int:
     return 0
 
 
-class Places:
+class StoredPlaces:
     def __init__(self, store: Store, path: str, unmet: list[Unmet], before: Ledger) -> None:
         self._store, self._path, self._before = store, path, before
         # Of two with one key, the later is of the file as it was last stored.

@@ -13,7 +13,7 @@ from ctxdb.db.connection import database_errors, open_connection
 from ctxdb.db.files import statement
 from ctxdb.db.store import Store
 from ctxdb.errors import UsageError
-from ctxdb.read import Document, Problem, ReadOptions, Sentence, Token, limits, read_records
+from ctxdb.read import Document, GivenToken, Problem, ReadOptions, Sentence, limits, read_records
 from ctxdb.read.origin import Origin
 from ctxdb.read.records import read_rows
 
@@ -67,7 +67,7 @@ def _from_doc(place: int, doc: Any) -> Iterator[Document | Problem]:
         return
     lexemes = [[_same_length(part) for part in lexeme] for lexeme in parsed.lexemes]
     tokens = [
-        Token(form, start, lemma, pos, tag, features, head, parsed.labels[label])
+        GivenToken(form, start, lemma, pos, tag, features, head, parsed.labels[label])
         for (form, lemma, pos, tag, features), start, head, label in zip(
             map(lexemes.__getitem__, parsed.lexeme_ids),
             parsed.starts.tolist(),

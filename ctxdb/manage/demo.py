@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ctxdb import downloads
 from ctxdb.db.store import Store
-from ctxdb.manage.growth import ingest
+from ctxdb.manage.ingest import ingest
 from ctxdb.notes import note
 from ctxdb.parameters import command
 from ctxdb.parse.parser import DEFAULT_MODEL

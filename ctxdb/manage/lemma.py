@@ -6,7 +6,7 @@ from typing import Annotated
 from ctxdb.db.schema import open_stored, prepare, present
 from ctxdb.db.store import Store
 from ctxdb.errors import NotFoundError, UsageError
-from ctxdb.manage.growth import build
+from ctxdb.manage.build import build
 from ctxdb.parameters import About, command
 from ctxdb.parse.words import MAX_WORD, POS_NAMES, fold
 from ctxdb.rows import Rows

@@ -15,7 +15,7 @@ LONGEST_CHUNK = 1000  # characters without a space; spaCy's pattern for addresse
 _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])  # U+3000 is the last space
 
 
-class Analysis(NamedTuple):
+class Prediction(NamedTuple):
     """The tokens of some texts, end to end."""
 
     lexemes: list[Lexeme]
@@ -65,7 +65,7 @@ class Assembler:
         self._texts: list[str] = []
         self._columns: list[list[Any]] = [[np.empty(0, np.int32)] * 7]
 
-    def add_pieces(self, pieces: Sequence[Piece], analysis: Analysis) -> None:
+    def add_pieces(self, pieces: Sequence[Piece], analysis: Prediction) -> None:
         """Add tokens that cover all of the pieces but their whitespace."""
         joined = "".join([piece.text for piece in pieces])
         codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), "<i4")
@@ -86,7 +86,7 @@ class Assembler:
         )
 
     def add_sentences(
-        self, analysis: Analysis, *, texts: list[str], origins: Any, offsets: Any, lengths: Any, starts: Any
+        self, analysis: Prediction, *, texts: list[str], origins: Any, offsets: Any, lengths: Any, starts: Any
     ) -> None:
         heads = analysis.heads + 1 - np.repeat(bounds_of(lengths)[:-1], lengths)
         heads[analysis.heads == np.arange(len(heads))] = 0

@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar
 
 from ctxdb.errors import InputError
 from ctxdb.language import ENGLISH
-from ctxdb.parse.assemble import Analysis, Assembler, Piece, Words
+from ctxdb.parse.assemble import Assembler, Piece, Prediction, Words
 from ctxdb.parse.parsed import Parsed
 
 DEFAULT_MODEL = ENGLISH.model
@@ -28,9 +28,9 @@ class Engine(Protocol):
     name: str
     language: str
 
-    def analyse(self, texts: Sequence[str]) -> Analysis: ...
+    def analyse(self, texts: Sequence[str]) -> Prediction: ...
 
-    def analyse_words(self, sentences: Sequence[Words]) -> Analysis: ...
+    def analyse_words(self, sentences: Sequence[Words]) -> Prediction: ...
 
 
 class Parser:

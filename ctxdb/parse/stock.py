@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 
 from ctxdb.errors import CtxdbError, InputError
-from ctxdb.parse.assemble import LONGEST_CHUNK, Analysis, Assembler, Words, cut_chunk
+from ctxdb.parse.assemble import LONGEST_CHUNK, Assembler, Prediction, Words, cut_chunk
 from ctxdb.parse.parsed import Lexeme, Parsed
 
 MOST_STRINGS = 1_000_000  # spaCy keeps every string that it has seen
@@ -46,16 +46,16 @@ class StockEngine:
         self.name = name_of(nlp)
         self.language = str(nlp.lang)
 
-    def analyse(self, texts: Sequence[str]) -> Analysis:
+    def analyse(self, texts: Sequence[str]) -> Prediction:
         return self._run(map(_spaced, texts))
 
-    def analyse_words(self, sentences: Sequence[Words]) -> Analysis:
+    def analyse_words(self, sentences: Sequence[Words]) -> Prediction:
         return self._run(
             Doc(self._nlp.vocab, list(forms), list(spaces), sent_starts=[i == 0 for i in range(len(forms))])
             for forms, spaces in sentences
         )
 
-    def _run(self, texts: Iterable[str | Doc]) -> Analysis:
+    def _run(self, texts: Iterable[str | Doc]) -> Prediction:
         if len(self._nlp.vocab.strings) > self._own_strings + MOST_STRINGS:
             self._nlp = self._reload()
         docs = self._nlp.pipe(texts, batch_size=32)
@@ -84,7 +84,7 @@ def _heads(tokens: list[Token]) -> list[int]:
     return heads
 
 
-def _analysis(runs: Iterable[list[Token]]) -> Analysis:
+def _analysis(runs: Iterable[list[Token]]) -> Prediction:
     lexemes: dict[Lexeme, int] = {}
     labels: dict[str, int] = {}
     rows: list[tuple[int, int, int, int]] = []
@@ -96,7 +96,7 @@ def _analysis(runs: Iterable[list[Token]]) -> Analysis:
             label = "ROOT" if first + head == len(rows) else token.dep_
             ids = lexemes.setdefault(lexeme, len(lexemes)), labels.setdefault(label, len(labels))
             rows.append((ids[0], first + head, ids[1], len("".join(form.split()))))
-    return Analysis(list(lexemes), list(labels), *np.array(rows, np.int32).reshape(-1, 4).T)
+    return Prediction(list(lexemes), list(labels), *np.array(rows, np.int32).reshape(-1, 4).T)
 
 
 def from_docs(docs: Sequence[Doc]) -> Parsed:

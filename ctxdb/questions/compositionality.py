@@ -7,7 +7,6 @@ import numpy as np
 from ctxdb.arrays import Floats, unit
 from ctxdb.core.headword import Headword
 from ctxdb.core.part import Where, described, part_where
-from ctxdb.core.uses import Uses
 from ctxdb.db.state import question
 from ctxdb.db.store import Store
 from ctxdb.errors import NotFoundError
@@ -18,7 +17,6 @@ from ctxdb.questions.phrase.two_words import Kind, TypedPair, find_pair, occurre
 from ctxdb.rows import Rows
 
 FEWEST_USES, ENOUGH_USES = 3, 20
-MOST_EXEMPLARS = 3000  # of each word
 
 
 @dataclass(frozen=True)
@@ -53,9 +51,7 @@ def compositionality(
     parts = []
     for word in (words.first, words.second):
         # The compound's own sentences would make a word that is mostly seen in it look literal there.
-        others = prototypes.one_a_sentence(
-            Uses.of_word(store, word).within(words.part).sample(MOST_EXEMPLARS)
-        )
+        others = prototypes.exemplars(store, word, words.part)
         others = others[~np.isin(others.sentences(), uses.sentences())]
         if not len(others):
             note(f"No other sentence was found for {Headword.of(word)}, so that word scores 0.")

@@ -1,7 +1,7 @@
 """Files, streams and records to documents."""
 
 from ctxdb.read.cleaning import paragraphs
-from ctxdb.read.document import Document, Ignored, Problem, ReadOptions, Sentence, Token
+from ctxdb.read.document import Document, GivenToken, Ignored, Problem, ReadOptions, Sentence
 from ctxdb.read.files import InputFile, find_files
 from ctxdb.read.kinds import KINDS
 from ctxdb.read.language import foreign_language
@@ -11,12 +11,12 @@ from ctxdb.read.records import read_records
 __all__ = [
     "KINDS",
     "Document",
+    "GivenToken",
     "Ignored",
     "InputFile",
     "Problem",
     "ReadOptions",
     "Sentence",
-    "Token",
     "find_files",
     "foreign_language",
     "paragraphs",

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 
-class Token(NamedTuple):
+class GivenToken(NamedTuple):
     """A token that came with its file. A field that the file does not give is empty."""
 
     form: str
@@ -19,7 +19,7 @@ class Token(NamedTuple):
 
 class Sentence(NamedTuple):
     text: str
-    tokens: list[Token]
+    tokens: list[GivenToken]
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import Any
 from ctxdb.errors import InputError
 from ctxdb.read import limits
 from ctxdb.read.cleaning import mend
-from ctxdb.read.document import Document, Sentence, Token
+from ctxdb.read.document import Document, GivenToken, Sentence
 from ctxdb.read.metadata import jsonable, typed
 from ctxdb.read.origin import LONG_TOKEN, Origin, as_part
 
@@ -27,19 +27,19 @@ class Word:
     """A token's line of a file."""
 
     line: int
-    token: Token  # without its start and head
+    token: GivenToken  # without its start and head
     head: str = ""
     space_after: bool = True
     surface: str | None = None  # a multiword token's form on its first word, and "" on the others
 
 
-def make_token(form: str, lemma: str, pos: str, tag: str, features: str, label: str) -> Token:
+def make_token(form: str, lemma: str, pos: str, tag: str, features: str, label: str) -> GivenToken:
     """A token from a file's columns, in which "_" stands for nothing."""
     values = ["" if value == "_" else value for value in (lemma, pos, tag, features, label)]
     lemma, pos, tag, features, label = (mend(value).strip() for value in values)
     if pos not in UNIVERSAL_TAGS:
         pos, tag = "CCONJ" if pos == "CONJ" else "", tag or pos
-    return Token(mend(form).strip() or "\ufffd", 0, lemma, pos, tag, features, 0, label)
+    return GivenToken(mend(form).strip() or "\ufffd", 0, lemma, pos, tag, features, 0, label)
 
 
 def make_sentence(words: Sequence[Word], text: str | None = None) -> Sentence:

@@ -34,7 +34,7 @@ class Disc:
 
 
 @dataclass(frozen=True)
-class Label:
+class MapLabel:
     word: str
     pos: str
     sense: int  # the one that pulls it more than all others do, or 0
@@ -45,7 +45,7 @@ class Label:
 @dataclass(frozen=True)
 class Map:
     discs: list[Disc]
-    labels: list[Label]
+    labels: list[MapLabel]
     width: float = SIZE[0]
     height: float = SIZE[1]
 
@@ -91,7 +91,9 @@ def lay_out(senses: Sequence[Sense], neighbours: Sequence[Any], cosines: NDArray
     for row, pull in zip(neighbours, pulls / pulls.sum(axis=1, keepdims=True), strict=True):
         spot = sheet.place(SIZE / 2 + 0.8 * pull @ ring, len(row.word) * LETTER + 10, LINE)
         if spot is not None:
-            labels.append(Label(row.word, row.pos, senses[pull.argmax()].sense * (pull.max() > 0.5), *spot))
+            labels.append(
+                MapLabel(row.word, row.pos, senses[pull.argmax()].sense * (pull.max() > 0.5), *spot)
+            )
     return Map(discs, labels)
 
 

@@ -15,6 +15,7 @@ from urllib.parse import urlencode
 import uvicorn
 
 from ctxdb.corpus import Corpus
+from ctxdb.db.store import Store
 from ctxdb.downloads.cache import admit_user
 from ctxdb.errors import CtxdbError, UsageError
 from ctxdb.web.access import choose_token
@@ -80,9 +81,9 @@ def opening_browser(address: str) -> Iterator[None]:
             removal.cancel()
 
 
-def serve(corpus: Corpus, *, port: int, browser: bool) -> None:
+def serve(store: Store, *, port: int, browser: bool) -> None:
     token = choose_token()
-    with closing(Pool(corpus)) as pool, listen(port) as listener:
+    with closing(Pool(Corpus(store))) as pool, listen(port) as listener:
         server = web_server(pool, token)
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/?{urlencode({'token': token})}"
         with suppress(KeyboardInterrupt), opening_browser(address) if browser else nullcontext():

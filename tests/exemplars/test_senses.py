@@ -34,7 +34,7 @@ def test_an_edge_weighs_the_jaccard_of_words_plus_that_of_pairs():
     held = [[1, 2, 3], *[[1, 2]] * 5, *[[4]] * 30]
     words = np.concatenate(held)
     owners = np.repeat(np.arange(len(held)), [len(row) for row in held])
-    graph = whispers.Graph.of(Contexts(len(held), owners, words, words, 0 * words), np.arange(1, 5))
+    graph = whispers.UseGraph.of(Contexts(len(held), owners, words, words, 0 * words), np.arange(1, 5))
     assert graph.edges(graph.vertices).toarray()[0, [1, 6]] == pytest.approx([2 / 3 + 1, 0])
 
 

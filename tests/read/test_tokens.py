@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ctxdb.read import Token, limits
+from ctxdb.read import GivenToken, limits
 
 
 def row(name, form, head="_", label="_", misc="_"):
@@ -20,7 +20,7 @@ def test_every_parsed_file_gives_the_clean_trees(read, inputs):
 
     expected = trees(inputs / "parsed/clean.conllu")
     assert list(map(len, expected)) == [6, 8, 6]
-    assert expected[0][0] == Token("Banks", 0, "bank", "NOUN", head=4, label="nsubj")
+    assert expected[0][0] == GivenToken("Banks", 0, "bank", "NOUN", head=4, label="nsubj")
     for path in (inputs / "parsed").iterdir():
         assert trees(path) == expected
 
@@ -93,7 +93,7 @@ def test_hashtags_and_glue(read, inputs):
         ("a", False),
         ("b", False),
     ]
-    assert found.sentences[0].tokens[1] == Token("fans", 5, "fan", tag="NNS")
+    assert found.sentences[0].tokens[1] == GivenToken("fans", 5, "fan", tag="NNS")
 
 
 @pytest.mark.parametrize(
@@ -109,8 +109,8 @@ def test_vertical_columns_in_any_order(saved, lines):
     found = saved("a.vrt", lines.replace(" ", "\t").replace("_", " ").replace("|", "\n"))
     assert found.documents[0].parsed
     assert found.sentences[0].tokens == [
-        Token("Dogs", 0, "dog", tag="NNS", head=2, label="nsubj"),
-        Token("barked", 5, "bark", tag="VBD", label="root"),
+        GivenToken("Dogs", 0, "dog", tag="NNS", head=2, label="nsubj"),
+        GivenToken("barked", 5, "bark", tag="VBD", label="root"),
     ]
 
 

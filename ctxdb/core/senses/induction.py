@@ -57,7 +57,7 @@ def _by_graph(
     counts, size = np.bincount(places[places >= 0], minlength=len(known.ids)), len(places) + len(uses)
     strength = log_likelihood(counts, size, (known.counts - counts).clip(0), built(store).tokens - size)
     telling = np.isin(known.pos, ("n", "v")) & (strength >= whispers.WORD_THRESHOLD)
-    graph = whispers.Graph.of(contexts, known.ids[telling & (known.ids != headword.head.id)])
+    graph = whispers.UseGraph.of(contexts, known.ids[telling & (known.ids != headword.head.id)])
     labels = by_size(graph.clusters(seed))
     if labels.max() < 0:
         labels[:] = 0

@@ -40,7 +40,7 @@ def jaccard(first: Any, second: Any) -> Any:
 
 
 @dataclass(frozen=True)
-class Graph:
+class UseGraph:
     """The sentences as sets of telling words and of telling pairs of them."""
 
     words: Ints  # ascending ids
@@ -48,7 +48,7 @@ class Graph:
     vertices: tuple[Any, Any]
 
     @classmethod
-    def of(cls, contexts: Contexts, words: Ints) -> "Graph":
+    def of(cls, contexts: Contexts, words: Ints) -> "UseGraph":
         """A pair is telling if the two share more of these sentences than chance would have it."""
         held = _holding(contexts, words)
         together, alone = (held.T @ held).tocoo(), held.sum(axis=0)

@@ -21,7 +21,7 @@ class SenseInstance(NamedTuple):
     """An answer is right if it is one of these."""
 
 
-class Token(NamedTuple):
+class GoldToken(NamedTuple):
     """A token, or a multiword with spaces in its form."""
 
     form: str
@@ -33,7 +33,7 @@ class Text(NamedTuple):
 
     source: str
     id: str
-    sentences: tuple[tuple[Token, ...], ...]
+    sentences: tuple[tuple[GoldToken, ...], ...]
 
     @property
     def instances(self) -> list[SenseInstance]:
@@ -78,13 +78,13 @@ def _texts(path: Path, keys: Mapping[str, frozenset[str]], *, source: str) -> li
         ]
 
 
-def _tokens(sentence: Element, keys: Mapping[str, frozenset[str]]) -> Iterator[Token]:
+def _tokens(sentence: Element, keys: Mapping[str, frozenset[str]]) -> Iterator[GoldToken]:
     """Plain tokens are <wf> elements in one format, and bare text between the instances in the other."""
-    yield from map(Token, (sentence.text or "").split())
+    yield from map(GoldToken, (sentence.text or "").split())
     for element in sentence:
         instance = None
         if element.tag == "instance":
             name, lemma, tag = (element.attrib[attribute] for attribute in ("id", "lemma", "pos"))
             instance = SenseInstance(name, lemma.lower(), pos_letter(tag), keys[name])
-        yield Token((element.text or "").strip(), instance)
-        yield from map(Token, (element.tail or "").split())
+        yield GoldToken((element.text or "").strip(), instance)
+        yield from map(GoldToken, (element.tail or "").split())

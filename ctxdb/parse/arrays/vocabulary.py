@@ -46,7 +46,7 @@ def _shape(classes: str) -> str:
     return "LONG" if len(classes) >= 100 else re.sub(r"(.)\1{4,}", r"\1\1\1\1", classes)
 
 
-class Vocabulary:
+class FormTable:
     """Numbers each type: a form with its norm and with or without a space after it."""
 
     def __init__(self, rules: dict[str, Any], weights: dict[str, Any]) -> None:

@@ -19,7 +19,7 @@ from ctxdb.questions.disambiguate.profiles import Bag, ordinary_words
 COMMON = 3e-4  # a word with this share of the corpus counts half
 
 
-class Entry(NamedTuple):
+class CorpusWord(NamedTuple):
     id: int
     pos: str
     uses: int
@@ -32,7 +32,7 @@ class Fillers(NamedTuple):
     counts: NDArray[np.int32]
 
 
-UNKNOWN = Entry(0, "", 0, 0.0)
+UNKNOWN = CorpusWord(0, "", 0, 0.0)
 
 
 class CorpusFacts:
@@ -51,7 +51,7 @@ class CorpusFacts:
             store.cache[cls] = cls(store)
         return store.cache[cls]
 
-    def entries(self, words: Iterable[str]) -> list[Entry]:
+    def entries(self, words: Iterable[str]) -> list[CorpusWord]:
         words, known = list(words), self._entries
         if missing := list({word for word in words if word not in known}):
             parts = [word.rsplit("/", 1) if "/" in word else (word, "") for word in missing]
@@ -59,12 +59,12 @@ class CorpusFacts:
             rows = self.store.binary("queries/disambiguation.words", spellings=spellings, letters=letters)
             known |= dict.fromkeys(missing, UNKNOWN)
             for place, id, pos, uses in rows:
-                known[missing[place - 1]] = Entry(
+                known[missing[place - 1]] = CorpusWord(
                     id, pos, uses, float(dense.damping(uses, self.tokens, COMMON))
                 )
         return [known[word] for word in words]
 
-    def vectors(self, kind: Kind, entries: Sequence[Entry]) -> Floats:
+    def vectors(self, kind: Kind, entries: Sequence[CorpusWord]) -> Floats:
         """Without what ordinary words share. Syntax vectors of one part of speech share much."""
         letters = ["" if kind == "topic" else entry.pos if entry.pos in CONTENT else "n" for entry in entries]
         centres = np.array([self._centre(kind, pos) for pos in letters], np.float32).reshape(-1, DIMENSIONS)

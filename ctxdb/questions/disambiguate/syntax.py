@@ -11,7 +11,7 @@ from ctxdb import lexicon
 from ctxdb.arrays import Floats, unit, values_at
 from ctxdb.core.passage import Passage
 from ctxdb.lexicon import Sense
-from ctxdb.questions.disambiguate.facts import CorpusFacts, Entry
+from ctxdb.questions.disambiguate.facts import CorpusFacts, CorpusWord
 from ctxdb.questions.disambiguate.frames import frame_fit, frames_seen
 from ctxdb.questions.disambiguate.mentions import Mention
 from ctxdb.questions.disambiguate.profiles import relatives, spellings
@@ -26,7 +26,7 @@ class _Relatives(NamedTuple):
     weights: Floats  # for their counts; the greatest is 1
     uses: float  # their weighted count in the corpus
     likeness: float  # of their syntax vectors to the word's own
-    gloss: list[Entry]  # the words of the sense's gloss and examples
+    gloss: list[CorpusWord]  # the words of the sense's gloss and examples
 
 
 def _relatives(facts: CorpusFacts, senses: Sequence[Sense]) -> list[_Relatives]:
@@ -38,7 +38,7 @@ def _relatives(facts: CorpusFacts, senses: Sequence[Sense]) -> list[_Relatives]:
     words += [word for sense in new for word in (*glosses[sense], f"{sense.lemma}/{sense.pos}")]
     facts.vectors("syntax", facts.entries(words))  # in one query
     for sense, groups in new.items():
-        closeness: dict[Entry, float] = defaultdict(float)
+        closeness: dict[CorpusWord, float] = defaultdict(float)
         for group_weight, bag in groups:
             pairs = [(e, share) for e, share in zip(facts.entries(bag), bag.values(), strict=True) if e.id]
             trust = [share * np.log(2 + entry.uses) / 8 for entry, share in pairs]
@@ -72,7 +72,7 @@ def _slot_fit(facts: CorpusFacts, use: Usage, related: Sequence[_Relatives]) -> 
     return fit / max(1, len(use.links)) ** 0.5
 
 
-def _nearest(facts: CorpusFacts, entry: Entry, others: Sequence[Entry]) -> float:
+def _nearest(facts: CorpusFacts, entry: CorpusWord, others: Sequence[CorpusWord]) -> float:
     """The greatest likeness of a word to any of the others, from 0 to 1."""
     if not others:
         return 0
@@ -98,7 +98,7 @@ def syntactic_evidence(facts: CorpusFacts, passage: Passage, mention: Mention) -
         alike = ((own, [entry[word] for name, word in theirs if name == relation]) for relation, own in links)
         return sum(_nearest(facts, own, others) for own, others in alike)
 
-    def like_gloss(gloss: list[Entry]) -> float:
+    def like_gloss(gloss: list[CorpusWord]) -> float:
         alike = ((own, [other for other in gloss if other.pos == own.pos]) for _, own in links)
         return sum(own.weight * _nearest(facts, own, others) for own, others in alike)
 

@@ -36,7 +36,7 @@ _USUAL = {
 
 
 @dataclass(frozen=True)
-class Reading(Known):
+class TermWord(Known):
     uses: int  # in the term's spelling
 
 
@@ -44,7 +44,7 @@ class Reading(Known):
 class Term:
     text: str
     start: int
-    readings: list[Reading]  # likeliest first; once it is linked, only one
+    readings: list[TermWord]  # likeliest first; once it is linked, only one
     context: list[str] = field(default_factory=list)  # RELATION:WORD/POS
 
     @property
@@ -65,7 +65,7 @@ class Link(NamedTuple):
     strength: float
     head: int
     dependent: int
-    readings: tuple[Reading, Reading]
+    readings: tuple[TermWord, TermWord]
     names: tuple[str, str]  # the relation from the head, and from the dependent
 
 
@@ -108,19 +108,19 @@ def _terms(store: Store, text: str) -> list[Term]:
     return terms
 
 
-def _readings(store: Store, typed: str, verb: Term | None = None) -> list[Reading]:
+def _readings(store: Store, typed: str, verb: Term | None = None) -> list[TermWord]:
     """With `verb`, of that term and the particle after it."""
     if verb:
         lemma = next((each.word for each in verb.readings if each.pos == "v"), "")
         typed = f"{lemma} {typed[len(verb.text) :].strip()}" if lemma else ""
-    found = store.rows(Reading, "queries/expansion.readings", spelling=spelling_of(typed))
+    found = store.rows(TermWord, "queries/expansion.readings", spelling=spelling_of(typed))
     total = sum(each.uses for each in found)
     return [each for each in found if each.uses >= RARE_READING * total][:4]
 
 
 def _seen_links(store: Store, terms: list[Term]) -> Iterator[Link]:
     places = [place for place, term in enumerate(terms) if term.meaningful]
-    wanted: dict[tuple[int, int], list[list[tuple[int, Reading]]]] = {}
+    wanted: dict[tuple[int, int], list[list[tuple[int, TermWord]]]] = {}
     for pair in combinations(places, 2):
         if pair[1] - pair[0] <= REACH:
             for readings in product(*(terms[place].readings for place in pair)):

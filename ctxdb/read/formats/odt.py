@@ -11,9 +11,9 @@ from ctxdb.read.document import Document, Problem, ReadOptions
 from ctxdb.read.metadata import header
 from ctxdb.read.origin import Origin
 from ctxdb.read.xml.parsing import first_text, whole_tree
-from ctxdb.read.xml.text import Vocabulary, element_paragraphs, names
+from ctxdb.read.xml.text import ElementNames, element_paragraphs, names
 
-_VOCABULARY = Vocabulary(
+_VOCABULARY = ElementNames(
     blocks=names("p h"),
     skipped=names(
         "annotation binary-data desc forms note-citation ruby-text table-of-content title tracked-changes"

@@ -17,7 +17,7 @@ def names(spaced: str) -> frozenset[str]:
     return frozenset(spaced.split())
 
 
-class Vocabulary(NamedTuple):
+class ElementNames(NamedTuple):
     """Which elements do what. Any other is a block, unless it stands amid text or within a block of text."""
 
     blocks: frozenset[str]
@@ -28,7 +28,7 @@ class Vocabulary(NamedTuple):
 
 
 # TEI's names, with those of JATS, DocBook and HTML that agree with them.
-COMMON = Vocabulary(
+COMMON = ElementNames(
     blocks=names(
         "p para simpara paragraph ab head title subtitle h1 h2 h3 h4 h5 h6 li item listitem term "
         "td th cell entry u lg stage dateline salute signed trailer byline"
@@ -47,7 +47,7 @@ INLINE = names(
 _AS_PRINTED = names("sic orig abbr")  # within <choice>, beside the editor's reading
 
 
-def element_paragraphs(root: Element, vocabulary: Vocabulary = COMMON) -> list[str]:
+def element_paragraphs(root: Element, vocabulary: ElementNames = COMMON) -> list[str]:
     pieces: list[str] = []
     notes = [root]
     for start in notes:
@@ -70,7 +70,7 @@ def has_text(element: Element) -> bool:
     return any(text and not text.isspace() for text in (element.text, *(child.tail for child in element)))
 
 
-def _content(element: Element, within: bool, vocabulary: Vocabulary) -> list[str | tuple[Element, bool]]:
+def _content(element: Element, within: bool, vocabulary: ElementNames) -> list[str | tuple[Element, bool]]:
     tag = element.tag
     # A title within a sentence is a book's, and a term a word.
     amid = within and tag in ("title", "term") and has_text(element.getparent())
@@ -105,7 +105,7 @@ def _before_token(token: Element) -> str:
     return " " if previous is not None and previous.tag in ("w", "pc") and not previous.tail else ""
 
 
-def _is_skipped(element: Element, vocabulary: Vocabulary, before: list[str]) -> bool:
+def _is_skipped(element: Element, vocabulary: ElementNames, before: list[str]) -> bool:
     tag = element.tag
     if tag in vocabulary.skipped or (tag in _AS_PRINTED and element.getparent().tag == "choice"):
         return True

@@ -1,18 +1,18 @@
-"""Adding documents to a corpus, and building it."""
+"""Adding documents to a corpus."""
 
 from collections.abc import Iterable, Mapping
 from itertools import chain
 from os import PathLike
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from ctxdb.db.schema import prepare
 from ctxdb.db.state import last_build
 from ctxdb.db.store import Store
 from ctxdb.errors import UsageError
 from ctxdb.ingest.summary import Ingested
-from ctxdb.manage.removal import kept_only_if_filled
-from ctxdb.manage.status import Status, status_of
-from ctxdb.parameters import About, Texts, command, listed
+from ctxdb.manage.build import build as bring_up_to_date
+from ctxdb.manage.remove import kept_only_if_filled
+from ctxdb.parameters import About, command
 from ctxdb.rows import Rows
 
 Path = str | PathLike[str]
@@ -101,48 +101,7 @@ def ingest(
             finish_removal(store)  # before the ids of its word forms are given out again
         summary = Ingest(store, request).run()
         if build and (summary.documents or summary.already_stored or last_build(store)):
-            _build(store)
+            bring_up_to_date(store)
         else:
             finish_removal(store)  # of what was replaced
     return Rows(Ingested, [summary])
-
-
-@command("build", "build --space window", "build --preset paper", panel="Corpora")
-def build(
-    store: Store,
-    /,
-    *,
-    space: Annotated[Texts, About("Build this space too.", "filtered|window")] = None,
-    preset: Annotated[
-        Literal["paper", "default"] | None, About("The published thresholds, or back to the defaults.")
-    ] = None,
-    min_count: Annotated[int | None, About("Least count of a weight.", "N")] = None,
-    min_pmi: Annotated[float | None, About("Least PMI of a weight.", "X")] = None,
-    similarity_min_count: Annotated[int | None, About("The same, for neighbours.", "N")] = None,
-    similarity_min_pmi: Annotated[float | None, About("The same, for neighbours.", "X")] = None,
-    neighbours: Annotated[int | None, About("Most neighbours of a word; 0 is all.", "N")] = None,
-    distinct_sentences: Annotated[bool | None, About("Count a repeated sentence once.")] = None,
-    wordnet: Annotated[bool | None, About("Let blend and similar use WordNet.")] = None,
-    full: Annotated[bool, About("Make everything again from the stored parses.")] = False,
-) -> Rows[Status]:
-    """Bring the derived tables up to date. Thresholds are remembered with the corpus.
-
-    Readers see the old build until the new one is whole.
-    """
-    from ctxdb.build.run import run_build
-
-    given = {
-        "min_count": min_count,
-        "min_pmi": min_pmi,
-        "similarity_min_count": similarity_min_count,
-        "similarity_min_pmi": similarity_min_pmi,
-        "neighbours": neighbours,
-        "distinct_sentences": distinct_sentences,
-        "wordnet": wordnet,
-    }
-    store.find()
-    run_build(store, preset=preset, spaces=listed(space), full=full, given=given)
-    return Rows(Status, [status_of(store)])
-
-
-_build = build  # `ingest` has an option of that name
