@@ -76,7 +76,7 @@ class Stretch:
         for start, end in (self.ranges + ahead).tolist():
             bits = np.unpackbits(self.tokens.openings[start // 8 : end // 8 + 1], bitorder="little")
             found.append(bits[start % 8 :][: end - start])
-        return np.concatenate(found).view(np.bool_)
+        return (found[0] if len(found) == 1 else np.concatenate(found)).view(np.bool_)
 
 
 def whole(tokens: Tokens) -> Positions:

@@ -6,6 +6,7 @@ label is one number for them all. An attempt ends with its first match, as in CQ
 """
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from ctxdb.core.matcher.budget import Budget
 from ctxdb.core.matcher.conditions import Compiler, Equal, Passes, Table, Test, holds, masks_in, of_one_length
 from ctxdb.core.matcher.matches import Bits, Matches
 from ctxdb.core.matcher.tree import FIRST, LAST, Condition, Pattern, labels_in
-from ctxdb.core.stretches import Stretch
+from ctxdb.core.stretches import PIECE, Stretch
 
 Bound = tuple[tuple[str, int], ...]  # labels, and the steps at which they got their tokens
 Active = dict[tuple[int, Bound], Bits]
@@ -55,15 +56,26 @@ class _Scan:
         self.masks: dict[Table, Bits] = {}
         self.values: dict[Table, NDArray[Any]] = {}
         for tables, entries in program.octets:
-            codes = stretch.look_up(tables[0].column, entries)
-            for bit, table in enumerate(tables):
-                self.masks[table] = self._packed(codes & (1 << bit) if len(tables) > 1 else codes)
+            self.masks.update(zip(tables, self._bitsets(tables, entries), strict=True))
+        self.everywhere = np.zeros(self.width + 2, "<u8")
+        self.everywhere[: self.width] = ~np.uint64(0)
+        self.everywhere[self.width - 1] >>= np.uint64(-stretch.size % 64)
         opening = stretch.opening()
         self.opens = self._packed(opening)
         self.closes = self._packed(stretch.opening(1)) if any(program.automaton.last.values()) else self.opens
         opening[stretch.offsets[:-1]] = True
-        self.continues = self._packed(~opening)  # the token before is the one before in the sentence
+        self.continues = ~self._packed(opening) & self.everywhere  # the sentence of the token before
         self._shifted: dict[tuple[int, int], Bits] = {}
+
+    def _bitsets(self, tables: list[Table], entries: NDArray[np.uint8]) -> Bits:
+        """A row for each. They are packed a piece at a time, while that is still in the cache."""
+        ids, bits = self.stretch.read(tables[0].column), np.zeros((len(tables), self.width + 2), "<u8")
+        for start in range(0, len(ids), PIECE):
+            codes = entries.take(ids[start : start + PIECE], mode="clip")
+            for bit, row in enumerate(bits.view(np.uint8)):
+                packed = np.packbits(codes & (1 << bit), bitorder="little")
+                row[start // 8 : start // 8 + len(packed)] = packed
+        return bits
 
     def _packed(self, flags: NDArray[Any]) -> Bits:
         """With two words of zeros after the last, for reading past the end."""
@@ -76,9 +88,8 @@ class _Scan:
         found = np.zeros(self.width, "<u8")
         digits: list[Bits] = []  # of the step at which each was found, in binary
         steps = set()
-        everywhere = self._packed(np.ones(self.stretch.size, np.bool_))[: self.width]
         entering: Active = {
-            (state, ()): self.opens[: self.width] if at_edge else everywhere
+            (state, ()): (self.opens if at_edge else self.everywhere)[: self.width]
             for state, at_edge in self.program.automaton.first.items()
         }
         step = 0
@@ -105,7 +116,7 @@ class _Scan:
                 bound = tuple(sorted({**dict(bound), label: step}.items()))
             if test:
                 bits = bits & self._holds(test, bound, step)
-            if bits.any():
+            if bits.max():
                 _add(active, (state, bound), bits)
         return active
 
@@ -118,7 +129,7 @@ class _Scan:
                 if self.program.constraint:
                     bits = bits & self._holds(self.program.constraint, (*bound, (LAST, step)), step)
                 done = bits if done is None else done | bits
-        return done if done is not None and done.any() else None
+        return done if done is not None and done.max() else None
 
     def _advance(self, active: Active, done: Bits | None, step: int) -> Active:
         entering: Active = {}
@@ -138,7 +149,7 @@ class _Scan:
         """Without the words whose attempts have all ended, once those are most."""
         if not entering:
             return entering
-        alive = np.logical_or.reduce([bits != 0 for bits in {id(b): b for b in entering.values()}.values()])
+        alive = reduce(np.bitwise_or, {id(bits): bits for bits in entering.values()}.values()) != 0
         if np.count_nonzero(alive) > len(alive) // (4 if self.live is None else 2):
             return entering
         kept = np.flatnonzero(alive)
