@@ -38,11 +38,15 @@ def run(plan: Plan) -> Iterator[Result]:
     with plan.connect() as corpus, scratch_folder() as folder:
         batch = folder / "batch.jsonl"
         batch.write_text("".join(map(_line, instances)), encoding="utf-8")
-        ours = timed(*CTXDB, "query", "--batch", batch, "--corpus", corpus.name, check=False)
+        ours = timed(
+            *CTXDB, "query", "--method", "neural", "--batch", batch, "--corpus", corpus.name, check=False
+        )
     answers = [json.loads(line) for line in ours.out.splitlines()]
     refused = sum(isinstance(answer, dict) for answer in answers)
     if len(answers) < len(instances):
         raise UsageError(f"`ctxdb query --batch` stopped early; see `ctxdb status --corpus {corpus.name}`.")
+    if any(row["method"] != "neural" for answer in answers if isinstance(answer, list) for row in answer):
+        raise UsageError("The encoders could not be had; `ctxdb query` says why.")
     rankings = [
         unordered(each.candidates) if isinstance(answer, dict) else [row["word"] for row in answer]
         for each, answer in zip(instances, answers, strict=True)
@@ -53,7 +57,7 @@ def run(plan: Plan) -> Iterator[Result]:
     result = Result(
         what, n=size, value=size / ours.seconds, unit="sentences/s", peak_mb=ours.megabytes, note=note
     )
-    yield result.beside("bert-base-uncased", size / scoring).wanting("ratio", ">=", 2)
+    yield result.beside("bert-base-uncased", size / scoring).wanting("ratio", ">=", 1.5)
     result = Result(
         "its GAP", n=size, value=_gap(instances, rankings), unit="%", note=f"{refused} unanswered"
     )

@@ -24,11 +24,16 @@ def _in_context(case: Case) -> Arguments:
     return _word(case) | {"context": case.context}
 
 
+def _in_sentence(case: Case) -> Arguments:
+    return _word(case) | {"sentence": case.sentence, "at": case.at}
+
+
+BLEND = {"method": "blend"}
 QUESTIONS = {
-    "query": Question("query", _in_context, "query", quick=True),
-    "query --sentence": Question(
-        "query", lambda case: _word(case) | {"sentence": case.sentence, "at": case.at}
-    ),
+    "query": Question("query", _in_context),
+    "query --sentence": Question("query", _in_sentence),
+    "query --method blend": Question("query", lambda case: _in_context(case) | BLEND, "query", quick=True),
+    "query --sentence --method blend": Question("query", lambda case: _in_sentence(case) | BLEND),
     "similar": Question("similar", _word, "similar", quick=True),
     "sketch": Question("sketch", _word, "sketch", quick=True),
     "examples": Question("examples", _word, "examples", quick=True),

@@ -15,6 +15,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
+from ctxdb.core.dictionary import lacking
 from ctxdb.core.headword import Headword
 from ctxdb.core.passage import Passage, Use, passage_of
 from ctxdb.core.target import Target
@@ -29,7 +30,7 @@ from ctxdb.parse.stock import from_docs
 from ctxdb.parse.words import CONTENT
 from ctxdb.questions.disambiguate import disambiguate_passage
 from ctxdb.questions.query import Paraphrase
-from ctxdb.questions.query.counted import Method, paraphrases_of
+from ctxdb.questions.query.methods import Method, chosen_method, paraphrases_of
 from ctxdb.rows import Record, Rows, as_dict
 
 KEPT = "ctxdb"
@@ -66,6 +67,7 @@ class Annotator:
 
     def __post_init__(self) -> None:
         COMMANDS["query"].checked([""], {"method": self.method, "top": self.top})
+        self._without_encoders = False  # once blend stands in it stays, so that there is one note
         self._stores: dict[int, Store] = {}  # by process: `nlp.pipe` forks, and a connection cannot be shared
 
     def __getstate__(self) -> dict[str, Any]:
@@ -83,6 +85,9 @@ class Annotator:
             self._stores[os.getpid()] = Store(self.url, corpus=self.corpus)
         store = self._stores[os.getpid()]
         found: dict[int, dict[str, Any]] = defaultdict(dict)  # by character offset
+        if self.paraphrases and not self._without_encoders:
+            with asking(store):
+                self._without_encoders = chosen_method(store, self.method) != self.method
         with asking(store), collect_notes():  # a note on each token would drown the user's own output
             passage = passage_of(store, from_docs([doc]), [doc.text])
             for index, token in enumerate(passage.tokens):
@@ -96,11 +101,13 @@ class Annotator:
         return doc
 
     def _paraphrases(self, store: Store, passage: Passage, index: int) -> list[dict[str, Any]]:
-        token = passage.tokens[index]
-        if (word := word_named(store, token.word or "", token.pos)) is None:
+        token, method = passage.tokens[index], "blend" if self._without_encoders else self.method
+        word = word_named(store, token.word or "", token.pos)
+        if word is None and method != "neural":
             return []
-        target = Target.of_use(Headword.of(word), Use.of_token(passage, index))
-        return [as_dict(row) for row in paraphrases_of(store, target, method=self.method, top=self.top)]
+        headword = Headword.of(word) if word else lacking(token.word or "", token.pos or "")
+        target = Target.of_use(headword, Use.of_token(passage, index))
+        return [as_dict(row) for row in paraphrases_of(store, target, method, top=self.top)]
 
     def close(self) -> None:
         """Close the connection; the next `Doc` opens another."""
@@ -113,7 +120,7 @@ class Annotator:
     default_config={
         "url": None,
         "corpus": None,
-        "method": "blend",
+        "method": "neural",
         "top": 5,
         "paraphrases": True,
         "senses": True,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ctxdb.core.context import ContextOptions, as_governed, entries, relations_in, unknown_context
+from ctxdb.core.dictionary import as_parsed, overruling, without_article
 from ctxdb.core.headword import Headword, readings, resolve
 from ctxdb.core.locator import Lemmas, locate, occurrences
 from ctxdb.core.parsing import language_in
@@ -47,18 +48,30 @@ def find_target(
     where: Where = None,
     sense: int | None = None,
     context: ContextOptions | None = None,
+    beyond: bool = False,
 ) -> Target:
+    """With `beyond`, it may be a word that the corpus lacks, which then has a count of 0."""
     given = entries(store, context or {})
     if sentence is None and at is not None:
         raise UsageError("--at is an offset into --sentence, which is missing.")
     for message in unknown_context(store, given):
         note(message)
-    if sentence is None:
-        headword = resolve(store, typed, pos, relations=relations_in(given))
+    use = None if sentence is None else use_in(store, read_passage(store, sentence), typed, pos, at)
+    letter, relations = pos_letter(pos), relations_in(given)
+    if beyond and use:
+        use, typed = without_article(store, use, typed)
+    headword = overruling(store, typed, letter, use, relations) if beyond else None
+    if use is None:
+        headword = headword or resolve(store, typed, pos, relations=relations)
         target = Target(headword, [], uses=headword.phrase)
     else:
-        use = use_in(store, read_passage(store, sentence), typed, pos, at)
-        target = Target.of_use(_headword_of(store, use, typed, pos_letter(pos)), use)
+        try:
+            headword = headword or _headword_of(store, use, typed, letter)
+        except NotFoundError:
+            if not beyond:
+                raise
+            headword = as_parsed(use, letter)
+        target = Target.of_use(headword, use)
     given = as_governed(given, target.uses, target.headword.word)
     target = replace(target, context=[*given, *target.context])
     return narrowed(store, target, where, sense)
@@ -68,6 +81,8 @@ def narrowed(store: Store, target: Target, where: Where, sense: int | None) -> T
     part = part_where(store, where)
     if part is None and sense is None:
         return target
+    if not target.headword.count:
+        raise NotFoundError(f"Corpus {store.name!r} lacks {target.headword}, so no part or sense has it.")
     uses = uses_of(store, target.headword, part, sense)
     if not len(uses):
         which = f"sense {sense} of " if sense else ""

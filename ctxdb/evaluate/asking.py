@@ -7,11 +7,14 @@ from contextlib import ExitStack
 from queue import SimpleQueue
 from typing import TypeVar
 
+from ctxdb.core.parsing import language_in
 from ctxdb.corpus import Corpus
 from ctxdb.db.state import asking
-from ctxdb.errors import NotFoundError
-from ctxdb.notes import collect_notes
+from ctxdb.errors import DownloadError, NotFoundError, UsageError
+from ctxdb.evaluate.task import Setup
+from ctxdb.notes import collect_notes, note
 from ctxdb.progress import progress
+from ctxdb.substitutes.gap import Encoders
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -51,6 +54,22 @@ def ask_all(
             answers += chunk
             report(len(answers), f"{len(answers):,} of {len(items):,}")
     return answers
+
+
+def has_encoders(corpus: Corpus, setup: Setup) -> bool:
+    """A question falls back on `blend` without them, and a score must never pass for another method's."""
+    try:
+        with asking(corpus.store):
+            language = language_in(corpus.store)
+        if language.substitution is None:
+            raise UsageError(f"The encoders know only English, which corpus {corpus.name!r} is not in.")
+        Encoders.of(language)
+    except (DownloadError, UsageError) as error:
+        if setup.methods:
+            raise
+        note(f"{error} The method neural is left out.")
+        return False
+    return True
 
 
 def in_sentence(tokens: Sequence[str], index: int) -> tuple[str, int]:

@@ -8,8 +8,9 @@ from ctxdb.build.run import run_build
 from ctxdb.corpus import Corpus
 from ctxdb.db.schema import prepare
 from ctxdb.db.store import Store
+from ctxdb.evaluate.asking import has_encoders
 from ctxdb.evaluate.rankings import PAPER_METHODS, rank
-from ctxdb.evaluate.substitution import READERS, gaps_of
+from ctxdb.evaluate.substitution import FITTED, READERS, gaps_of
 from ctxdb.evaluate.task import Score, Setup
 from ctxdb.notes import collect_notes
 
@@ -19,7 +20,10 @@ _PUBLISHED = {("ls07", "similarity", 0.05): 46.0, ("ls07", "similarity", 1.0): 5
 
 
 def run(tasks: list[str], corpus: Corpus, setup: Setup) -> Iterator[Score]:
-    methods = [method for method in (*PAPER_METHODS, "blend") if method in (setup.methods or PAPER_METHODS)]
+    methods = [each for each in (*PAPER_METHODS, *FITTED) if each in (setup.methods or PAPER_METHODS)]
+    if "neural" in methods:
+        has_encoders(corpus, setup)  # it was asked for by name, so this raises if there are none
+    blend = not set(methods).isdisjoint(FITTED)
     instances = {
         task: [each for each in READERS[task](setup.data) if setup.wants_split(each.split)] for task in tasks
     }
@@ -28,9 +32,7 @@ def run(tasks: list[str], corpus: Corpus, setup: Setup) -> Iterator[Score]:
             if share < 1:
                 sample.store.run("store/subset.grow", seed=setup.seed, low=low, high=share)
                 with collect_notes():
-                    run_build(
-                        sample.store, preset=None, spaces=[], full=False, given={"blend": "blend" in methods}
-                    )
+                    run_build(sample.store, preset=None, spaces=[], full=False, given={"blend": blend})
             asked = sample if share < 1 else corpus
             tokens = asked.status()[0].tokens
             for task, method in ((task, method) for task in tasks if instances[task] for method in methods):

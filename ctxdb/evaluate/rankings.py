@@ -28,6 +28,8 @@ def models(spaces: Sequence[str]) -> dict[str, dict[str, Any]]:
     return found | {
         "blend": {"method": "blend"},
         "blend without WordNet": {"method": "blend", "wordnet": False},
+        "neural": {"method": "neural"},
+        "neural without the corpus": {"method": "neural", "counts": False},
     }
 
 

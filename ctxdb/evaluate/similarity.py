@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from ctxdb.corpus import Corpus
-from ctxdb.evaluate.asking import ask_all, in_sentence
+from ctxdb.evaluate.asking import ask_all, has_encoders, in_sentence
 from ctxdb.evaluate.gold import UsePair, WordPair, catalogue, read_men, read_simlex999, read_wic
 from ctxdb.evaluate.measures import bootstrap_interval, spearman
 from ctxdb.evaluate.task import Score, Setup
@@ -55,6 +55,13 @@ def run_words(corpus: Corpus, setup: Setup) -> Iterator[Score]:
 
 
 def run_uses(corpus: Corpus, setup: Setup) -> Iterator[Score]:
+    if setup.wants("blend"):
+        yield from _score_uses(corpus, setup, "blend")
+    if setup.wants("neural") and has_encoders(corpus, setup):
+        yield from _score_uses(corpus, setup, "neural")
+
+
+def _score_uses(corpus: Corpus, setup: Setup, method: Literal["neural", "blend"]) -> Iterator[Score]:
     """Two uses count as one sense above the threshold that is best on the dev part."""
     pairs = read_wic(setup.data, splits=("dev", "test") if setup.wants_split("test") else ("dev",))
 
@@ -62,13 +69,17 @@ def run_uses(corpus: Corpus, setup: Setup) -> Iterator[Score]:
         sentence, at = in_sentence(pair.first, pair.first_target)
         other, other_at = in_sentence(pair.second, pair.second_target)
         rows = own.similar(
-            pair.lemma, pos=pair.pos, sentence=sentence, at=at, other_sentence=other, other_at=other_at
+            pair.lemma,
+            pos=pair.pos,
+            sentence=sentence,
+            at=at,
+            other_sentence=other,
+            other_at=other_at,
+            method=method,
         )
         return rows[0].similarity
 
-    if not setup.wants("blend"):
-        return
-    scores = np.array([answer or 0.0 for answer in ask_all(corpus, "wic", pairs, ask)])
+    scores = np.array([answer or 0.0 for answer in ask_all(corpus, f"wic, {method}", pairs, ask)])
     same, dev = np.array([pair.same for pair in pairs]), np.array([pair.split == "dev" for pair in pairs])
     threshold = max(np.unique(scores[dev]), key=lambda value: np.mean((scores[dev] >= value) == same[dev]))
     for split, chosen in (("dev", dev), ("test", ~dev)):
@@ -79,7 +90,7 @@ def run_uses(corpus: Corpus, setup: Setup) -> Iterator[Score]:
             yield Score(
                 "wic",
                 split,
-                "blend",
+                method,
                 "accuracy",
                 float(right.mean()),
                 len(right),

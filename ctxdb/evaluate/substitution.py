@@ -10,6 +10,7 @@ import numpy as np
 from ctxdb.corpus import Corpus
 from ctxdb.errors import NotBuiltError
 from ctxdb.evaluate import predictions
+from ctxdb.evaluate.asking import has_encoders
 from ctxdb.evaluate.gold import Substitution, read_coinco, read_ls07
 from ctxdb.evaluate.measures import gap, randomisation_test
 from ctxdb.evaluate.rankings import OPEN_TOP, PAPER_METHODS, Ranking, models, rank
@@ -18,6 +19,7 @@ from ctxdb.notes import note
 
 READERS = {"ls07": read_ls07, "coinco": read_coinco}
 SHUFFLES = 10
+FITTED = ("neural", "blend")
 # Thater, Fürstenau and Pinkal (2011), on Gigaword, for trial and test together.
 _PAPER_GAP = {
     "random": {"all": 30.0, "v": 27.4, "n": 30.1, "a": 28.4, "r": 36.4},
@@ -42,14 +44,16 @@ def run(task: str, corpus: Corpus, setup: Setup) -> Iterator[Score]:
     if not setup.methods or "random" in setup.methods:
         yield from _means(task, "random", "gap", instances, _random_gaps(instances, setup.seed))
     gaps: dict[str, list[float]] = {}
-    ours = "blend" if "blend" in chosen else next(reversed(chosen), None)
+    ours = next((name for name in FITTED if name in chosen), next(reversed(chosen), None))
     for name, options in chosen.items():
         rankings = rank(corpus, f"{task}, {name}", options, instances)
         gaps[name] = gaps_of(instances, rankings)
         yield from _ranking_scores(task, name, instances, rankings)
         if setup.predictions and name == ours:
             predictions.append_predictions(setup.predictions, task, name, instances, rankings)
-    pairs = [pair for pair in combinations([*PAPER_METHODS, "blend"], 2) if gaps.keys() >= set(pair)]
+    pairs = [
+        pair for pair in combinations([*PAPER_METHODS, "blend", "neural"], 2) if gaps.keys() >= set(pair)
+    ]
     pairs += [
         ("similarity", name) for name in gaps if name.startswith("similarity ") and "similarity" in gaps
     ]
@@ -63,11 +67,11 @@ def run(task: str, corpus: Corpus, setup: Setup) -> Iterator[Score]:
         if ours:
             own = [value for each, value in zip(instances, gaps[ours], strict=True) if each.id in theirs]
             yield _test(task, f"{name} against {ours}", gaps_of(shared, rankings), own, setup)
-    if "blend" in chosen:
+    if any(name.startswith(FITTED) for name in chosen):
         yield from _open_task(task, corpus, setup, chosen)
         note(
-            f"blend was fitted on substitution data (LS07 trial, CoInCo dev): judge it on the test part. "
-            f"The models beside it were not; on {task} they publish GAP {_LATER_WORK[task]}."
+            "neural and blend were fitted on substitution data (LS07 trial, CoInCo dev): judge them on "
+            f"the test part. Published models were not; on {task} they publish GAP {_LATER_WORK[task]}."
         )
 
 
@@ -78,7 +82,10 @@ def _chosen_models(corpus: Corpus, setup: Setup) -> dict[str, dict[str, object]]
             raise NotBuiltError(
                 f"{name!r} needs `ctxdb build --corpus {corpus.name} --space {options['space']}`."
             )
-    return {name: options for name, options in built.items() if not setup.methods or name in setup.methods}
+    chosen = {name: options for name, options in built.items() if not setup.methods or name in setup.methods}
+    if any(name.startswith("neural") for name in chosen) and not has_encoders(corpus, setup):
+        return {name: options for name, options in chosen.items() if not name.startswith("neural")}
+    return chosen
 
 
 def gaps_of(instances: Sequence[Substitution], rankings: Sequence[Ranking]) -> list[float]:
@@ -112,7 +119,7 @@ def _open_task(
     task: str, corpus: Corpus, setup: Setup, chosen: dict[str, dict[str, object]]
 ) -> Iterator[Score]:
     instances = [each for each in READERS[task](setup.data, ranking=False) if setup.wants_split(each.split)]
-    for name in (name for name in chosen if name == "similarity" or name.startswith("blend")):
+    for name in (name for name in chosen if name == "similarity" or name.startswith(FITTED)):
         rankings = rank(corpus, f"{task}, {name}, no candidates", chosen[name], instances, open_task=True)
         golds = [{word.lower() for word in each.all_gold} for each in instances]
         first = [not gold.isdisjoint(r.words[:1]) for gold, r in zip(golds, rankings, strict=True)]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ctxdb.language.grammar import Grammar
+from ctxdb.language.substitution import Substitution
 
 Attested = Mapping[tuple[str, str], int]  # how often a corpus has each (spelling, pos) uninflected
 
@@ -17,6 +18,7 @@ class Language:
     has_wordnet: bool = False
     mends: bool = False  # whether its parser's lemmas and names are checked; that needs Penn tags
     grammar: Grammar = field(default=Grammar(), repr=False)
+    substitution: Substitution | None = field(default=None, repr=False)  # None if it has no encoders
 
     def lemmas(self, form: str) -> list[tuple[str, str]]:
         """Each (lemma, pos) that a word or phrase can be: by the lexicon or, if that lacks it, by rule."""

@@ -44,11 +44,15 @@ def opposed(word: str, other: str, pos: str) -> bool:
 
     This is wider than WordNet's antonyms, which link "increase" to "decrease" but not to "diminish".
     """
-    if any(word == prefix + other or other == prefix + word for prefix in _NEGATIONS):
-        return True
-    return not _opposites(word, pos).isdisjoint(_poles(other, pos))
+    return negates(word, other) or not _opposites(word, pos).isdisjoint(_poles(other, pos))
 
 
+def negates(word: str, other: str) -> bool:
+    """Whether one is the other with a negative prefix."""
+    return any(word == prefix + other or other == prefix + word for prefix in _NEGATIONS)
+
+
+@lru_cache(maxsize=2**14)
 def _poles(word: str, pos: str) -> set[int]:
     """A word's synsets, and those that stand for them: an adjective's cluster, a verb's hypernym."""
     own = set(sense_shares(word, pos))

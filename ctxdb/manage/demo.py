@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ctxdb import downloads
+from ctxdb import downloads, encoder
 from ctxdb.db.store import Store
+from ctxdb.language.english.encoders import MASK, SWAP
 from ctxdb.manage.ingest import ingest
 from ctxdb.notes import note
 from ctxdb.parameters import command
@@ -15,8 +16,6 @@ from ctxdb.questions.query import query
 from ctxdb.rows import Rows
 
 NAME = "demo"
-# These collections say too little about batteries for an open list.
-CANDIDATES = "levy,impose,recharge,accuse,attack"
 _NOT_PROSE = re.compile(r"README|CONTENTS|cats\.txt|stopwords|categories\.pickle")
 
 
@@ -75,6 +74,7 @@ def demo(store: Store, /) -> Rows[Shown]:
     needs = downloads.pending(
         server=store.embedded, model=DEFAULT_MODEL, nltk=[*downloads.DEMO_CORPORA, "wordnet"]
     )
+    needs += encoder.pending(MASK, SWAP)
     if needs:
         note("The demo first downloads, once:\n" + "\n".join(f"  {download}" for download in needs))
     if not store.named:
@@ -83,10 +83,9 @@ def demo(store: Store, /) -> Rows[Shown]:
     ingest(store, texts=(record for name, folder in folders.items() for record in documents_of(name, folder)))
     shown = Rows(Shown)
     for thing in ("tax", "battery"):
-        for row in query(store, "charge", obj=thing, candidates=CANDIDATES, top=2, explain=True):
+        for row in query(store, "charge", obj=thing, top=3, explain=True):
             shown.append(
                 Shown(f"charge --obj {thing}", row.word, row.score, row.uses, row.source, row.example)
             )
-    note(f"The best two of --candidates {CANDIDATES}, in each context.")
     note(f'Now try: ctxdb query bright --sentence "She was a bright student." --corpus {store.name}')
     return shown

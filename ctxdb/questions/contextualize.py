@@ -19,7 +19,7 @@ from ctxdb.db.state import question
 from ctxdb.db.store import Store
 from ctxdb.notes import note
 from ctxdb.parameters import About, command
-from ctxdb.questions.query.counted import Space, Weight, checked_method, nothing_typical
+from ctxdb.questions.query.counted import Space, Weight, check_space, nothing_typical
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -94,7 +94,7 @@ def contextualize(
 
     Labels are words, not ids, so vectors from two builds or two corpora can be compared too.
     """
-    checked_method(store, method, space, weight)
+    check_space(store, space)
     target = find_target(
         store, word, pos=pos, sentence=sentence, at=at, where=where, sense=sense, context=context
     )

@@ -10,18 +10,23 @@ import numpy as np
 from ctxdb.arrays import Ints
 from ctxdb.collation import sort_key
 from ctxdb.core import sorting, windows
+from ctxdb.core.alike import most_like
 from ctxdb.core.collocations import collocates
-from ctxdb.core.context import ContextOptions, entries, words_named
+from ctxdb.core.context import PANEL, ContextOptions, entries, words_named
 from ctxdb.core.good_examples import by_shape, good_first
 from ctxdb.core.groups import values_of
 from ctxdb.core.headword import resolve_like
 from ctxdb.core.items import with_item
+from ctxdb.core.locator import At
 from ctxdb.core.part import Where, part_where
+from ctxdb.core.passage import read_passage
 from ctxdb.core.selection import Cql, Exact, Searched, Sense, search
+from ctxdb.core.target import use_in
 from ctxdb.core.uses import Uses
 from ctxdb.core.words import Pos, neighbours, vocabulary
 from ctxdb.db.state import question
 from ctxdb.db.store import Store
+from ctxdb.errors import UsageError
 from ctxdb.notes import note
 from ctxdb.parameters import About, Seed, Texts, Top, command, listed
 from ctxdb.rows import Record, Rows
@@ -67,6 +72,10 @@ def examples(
     exact: Exact = False,
     cql: Cql = False,
     like: Annotated[str | None, About("Only the tenth that belongs most with this word.", "WORD")] = None,
+    sentence: Annotated[
+        str | None, About("The uses most like the one in this text.", "TEXT", panel=PANEL)
+    ] = None,
+    at: At = None,
     near: Annotated[str | None, About("Only with this word in the window, as a collocate.", "WORD")] = None,
     window: windows.Span = windows.DEFAULT,
     having: Annotated[
@@ -92,6 +101,8 @@ def examples(
     A word is found in all its forms and, without a part of speech, in all its readings. An inflected
     phrase is found as it is typed. Every context option must hold.
     """
+    if sentence is None and at is not None:
+        raise UsageError("--at is an offset into --sentence, which is missing.")
     part, links = part_where(store, where), entries(store, context)
     uses = search(store, word, pos=pos, exact=exact, cql=cql, part=part, sense=sense, context=links)
     if having:
@@ -100,15 +111,18 @@ def examples(
         uses = windows.Window.read(window).having(uses, words_named(store, near))
     if like and len(uses):
         uses = _like(store, uses, like)
+    if sentence is not None and len(uses):
+        uses = most_like(store, uses, use_in(store, read_passage(store, sentence), word, pos, at))
+    ranked = bool(like) or sentence is not None
     start = min(offset + (page - 1) * top, len(uses))
     end = len(uses) if all else min(start + top, len(uses))
     if start == end:
         note(f"That page is past the last of the {len(uses):,} uses." if len(uses) else _nothing(word, cql))
         chosen = uses[:0]
     elif sort == "good":
-        chosen = uses[good_first(store, uses, start, end, ranked=bool(like))]
+        chosen = uses[good_first(store, uses, start, end, ranked=ranked)]
     else:
-        uses = uses[np.argsort(uses.first)] if like else uses
+        uses = uses[np.argsort(uses.first)] if ranked else uses
         chosen = uses[_in_order(store, uses, sort, seed, start, end)]
     rows = _lines(store, chosen[:0], around, listed(show), start, len(uses))
     for passed in range(0, len(chosen), BATCH):

@@ -7,10 +7,12 @@ import numpy as np
 
 from ctxdb.arrays import Floats, unit
 from ctxdb.core import sparse
+from ctxdb.core.alike import likeness
 from ctxdb.core.context import PANEL
 from ctxdb.core.dense import vectors
 from ctxdb.core.headword import Headword, Other, Typed, readings, resolve
 from ctxdb.core.locator import At, Sentence
+from ctxdb.core.parsing import language_in
 from ctxdb.core.part import Part, Where
 from ctxdb.core.profile import Profile, for_blend, profile_of, profiled
 from ctxdb.core.selection import Sense
@@ -22,10 +24,13 @@ from ctxdb.errors import UsageError
 from ctxdb.notes import note
 from ctxdb.parameters import About, Top, command
 from ctxdb.questions.query.counted import WordNet, nothing_like
+from ctxdb.questions.query.methods import chosen_method
 from ctxdb.questions.query.tally import phrase_named
 from ctxdb.rows import Rows
+from ctxdb.substitutes.gap import Encoders
 
 SHARPNESS = 2  # a use's paraphrases count by their scores to this power
+ENCODERS_SHARE = 0.5  # of two uses' similarity by `neural`; the rest is blend's
 TOPIC_SHARE = 0.2  # of two uses' similarity; the rest is their paraphrases'
 
 
@@ -35,7 +40,7 @@ class Similar:
     pos: str
     similarity: float  # from 0 to 1
     count: int  # its frequency
-    source: str | None  # what vouches for it: "corpus", "wordnet" or "both"
+    source: str | None  # what vouches for it: "corpus", "wordnet", "both" or "encoder"
 
 
 @command(
@@ -60,7 +65,10 @@ def similar(
     other_at: Annotated[int | None, About("That use's offset in it.", "OFFSET", panel=PANEL)] = None,
     where: Where = None,
     sense: Sense = None,
-    method: Annotated[Literal["blend", "cosine"], About("cosine is the paper's similarity.")] = "blend",
+    method: Annotated[
+        Literal["neural", "blend", "cosine"] | None,
+        About("The default is blend for words and neural for two uses; cosine is the paper's similarity."),
+    ] = None,
     wordnet: WordNet = True,
     top: Top = 10,
 ) -> Rows[Similar]:
@@ -70,17 +78,34 @@ def similar(
     A part holds for both words, and a sense for the first.
     """
     if any(option is not None for option in (sentence, other_sentence, at, other_at)):
-        if sentence is None or other_sentence is None or method != "blend":
+        if sentence is None or other_sentence is None or method == "cosine":
             raise UsageError(
-                "Comparing two uses takes both --sentence and --other-sentence, and the method blend. "
+                "Comparing two uses takes both --sentence and --other-sentence, and neural or blend. "
                 "For the words like one use, try `ctxdb query WORD --sentence TEXT`."
             )
-        one = find_target(store, word, pos=pos, sentence=sentence, at=at, where=where, sense=sense)
+        neural = method != "blend" and chosen_method(store, "neural" if method else None) == "neural"
+        one = find_target(
+            store, word, pos=pos, sentence=sentence, at=at, where=where, sense=sense, beyond=neural
+        )
         other_pos = other_pos or (None if other else pos)
         two = find_target(
-            store, other or word, pos=other_pos, sentence=other_sentence, at=other_at, where=where
+            store,
+            other or word,
+            pos=other_pos,
+            sentence=other_sentence,
+            at=other_at,
+            where=where,
+            beyond=neural,
         )
-        return _row(two, _of_uses(store, one, two, wordnet), "corpus")
+        if not (neural and one.use and two.use):
+            return _row(two, _of_uses(store, one, two, wordnet), "corpus")
+        encoded = min(max(likeness(Encoders.of(language_in(store)), one.use, two.use), 0), 1)
+        if not (one.headword.count and two.headword.count):
+            return _row(two, round(encoded, 6), "encoder")
+        mixed = ENCODERS_SHARE * encoded + (1 - ENCODERS_SHARE) * _of_uses(store, one, two, wordnet)
+        return _row(two, round(mixed, 6), "corpus")  # rounded, so that a use and itself give exactly 1
+    if method == "neural":
+        raise UsageError("The method neural compares two uses: give --sentence and --other-sentence.")
     if other is not None:
         first, second = (
             Target(each, [], uses=each.phrase) for each in _pair(store, word, other, pos, other_pos)
@@ -92,7 +117,7 @@ def similar(
             return _row(two, _cosine(store, one, two), "corpus")
         return _row(two, *_blended(store, one, two, wordnet))
     target = find_target(store, word, pos=pos, where=where, sense=sense)
-    rows = _by_blend(store, target, top, wordnet) if method == "blend" else _by_cosine(store, target, top)
+    rows = _by_cosine(store, target, top) if method == "cosine" else _by_blend(store, target, top, wordnet)
     if not rows:
         note(nothing_like(target))
     return Rows(Similar, [_recounted(store, row, target.part) for row in rows])

@@ -55,7 +55,10 @@ def _telling_links(passage: Passage, index: int) -> list[tuple[str, str]]:
 
 
 def _alike(visit: Visit, word: str, pos: str | None, links: list[tuple[str, str]], best: Panel) -> Panel:
-    """Uses with the same main link; failing that, those that belong with the best paraphrase."""
+    """By the encoders; without them, uses with the same main link, or that go with the best paraphrase."""
+    if best.rows and best.rows[0].method == "neural":
+        place = {name: best.arguments[name] for name in ("sentence", "at")}
+        return visit.ask("examples", word=word, pos=pos, **place, top=5)
     for relation, other in links[:1]:
         found = visit.ask("examples", word=word, pos=pos, context=[f"{relation}:{other}"], top=5)
         if found.rows:
@@ -144,7 +147,7 @@ def difference(visit: Visit) -> None:
 def examples(visit: Visit) -> None:
     if visit["word"]:
         passed: tuple[str, ...] = ("word", "pos", "exact", "like", "sense", "sort", "around", "top", "page")
-        passed += ("cql", "near", "window", "having")
+        passed += ("cql", "near", "window", "having", "sentence", "at")
         narrowed = {"context": visit.all("context"), "where": visit.all("where")}
         visit.shown["lines"] = visit.ask("examples", *passed, **narrowed, top=LINES)
 

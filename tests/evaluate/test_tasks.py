@@ -49,6 +49,8 @@ def test_the_papers_table(news, data):
     assert "trial and test" in find(scores, method="none", metric="gap", split="test", pos="all").note
     assert find(scores, method="blend", metric="gold_in_top_1", split="trial").value == 100
     assert find(scores, method="blend", metric="open_precision_at_1", split="test", pos="n").value == 0
+    for method in ("neural", "neural without the corpus"):
+        assert find(scores, method=method, metric="gold_in_top_1", split="trial").value == 100
     assert 0 < find(scores, method="similarity against none").value <= 1
 
 
@@ -90,7 +92,8 @@ def test_the_learning_curve_leaves_the_corpus_as_it_was(corpus, data, tmp_path):
 def test_similarity_and_wic(news, data):
     scores = news.evaluate(["similarity", "wic"], data=data)
     assert find(scores, task="similarity", method="blend").value == approx(1)
-    assert find(scores, task="wic", split="test").value == 100
+    for method in ("blend", "neural"):
+        assert find(scores, task="wic", method=method, split="test").value == 100
 
 
 def test_without_gold_files_the_thesaurus_is_scored(run, news, tmp_path):

@@ -68,9 +68,8 @@ def test_tokens_get_what_the_commands_give(nlp, news):
         (r.word, r.score) for r in expected
     ]
     assert tokens["bank"].sense.sense_key == news.disambiguate(TEXT, word="bank")[0].sense_key
-    assert all(
-        (tokens[form].paraphrases, tokens[form].sense) == ([], None) for form in ("The", ".", "Zorblats")
-    )
+    assert all((tokens[form].paraphrases, tokens[form].sense) == ([], None) for form in ("The", "."))
+    assert tokens["Zorblats"].sense is None
 
 
 def test_the_docs_own_parse_is_the_context(nlp, news, monkeypatch):

@@ -10,6 +10,10 @@ import ctxdb
 from tests.treebank import clause, ingest
 
 
+def blend(corpus, word, **options):
+    return corpus.query(word, method="blend", **options)
+
+
 def words(rows):
     return [row.word for row in rows]
 
@@ -17,31 +21,31 @@ def words(rows):
 def test_the_context_moves_the_answer(news):
     candidates = ["increase", "collect"]
     price, money = (
-        {r.word: r.score for r in news.query("raise", obj=o, candidates=candidates)}
+        {r.word: r.score for r in blend(news, "raise", obj=o, candidates=candidates)}
         for o in ("price", "money")
     )
     assert price["increase"] / price["collect"] > money["increase"] / money["collect"]
-    assert "reduce" in words(news.query("cut", sentence="The bank cut its rates.", top=3))
+    assert "reduce" in words(blend(news, "cut", sentence="The bank cut its rates.", top=3))
 
 
 def test_proposals_are_neither_the_word_nor_its_opposite(news):
-    found = words(news.query("rise", subj="price", top=30))
+    found = words(blend(news, "rise", subj="price", top=30))
     assert "increase" in found
     assert not {"rise", "rise up", "fall"} & set(found)
-    assert not {"lower", "reduce", "cut"} & set(words(news.query("raise", obj="rate")))
+    assert not {"lower", "reduce", "cut"} & set(words(blend(news, "raise", obj="rate")))
     assert "fall" not in words(news.similar("rise", pos="v", top=30))
 
 
 def test_candidates_come_back_as_given(news):
     given = ["Increased", "xyzzy", "raise", "increase"]
-    rows = news.query("Raised", obj="prices", candidates=given)
+    rows = blend(news, "Raised", obj="prices", candidates=given)
     assert sorted(words(rows)) == sorted(given)
     assert rows[0].score == rows[1].score > 0
     assert {row.word: row.score for row in rows[2:]} == {"xyzzy": 0, "raise": 0}
 
 
 def test_sql_gives_every_number_that_is_shown(news):
-    row = news.query("raise", obj="price", explain=True)[0]
+    row = blend(news, "raise", obj="price", explain=True)[0]
     asked = "'raise', 'v', ARRAY['obj:price']"
     assert news.sql(f"SELECT word, score FROM paraphrases({asked}) LIMIT 1") == [
         {"word": row.word, "score": row.score}
@@ -60,12 +64,12 @@ def test_sql_gives_every_number_that_is_shown(news):
 
 def test_a_gloss_points_to_the_sense_where_the_corpus_is_silent(corpus, tmp_path):
     ingest(corpus, tmp_path, [clause("charge", "battery"), clause("charge", "fee")] * 2)
-    found = words(corpus.query("charge", obj="battery"))
+    found = words(blend(corpus, "charge", obj="battery"))
     assert "recharge" in found and "accuse" not in found
 
 
 def test_a_useless_context_is_said_to_be(news, caplog):
-    rows = news.query("raise", obj="xyzzy")
+    rows = blend(news, "raise", obj="xyzzy")
     assert rows and not rows[0].contextualised
     assert "'xyzzy' does not occur" in caplog.text and "of no use" in caplog.text
 
@@ -73,12 +77,12 @@ def test_a_useless_context_is_said_to_be(news, caplog):
 def test_a_word_twice_needs_its_offset(news):
     sentence = "They raise  the price, and raise money."
     with pytest.raises(ctxdb.UsageError, match="`at=5` or `at=27`"):
-        news.query("raise", sentence=sentence)
-    assert news.query("raise", sentence=sentence, at=5) != news.query("raise", sentence=sentence, at=27)
+        blend(news, "raise", sentence=sentence)
+    assert blend(news, "raise", sentence=sentence, at=5) != blend(news, "raise", sentence=sentence, at=27)
     with pytest.raises(ctxdb.NotFoundError, match="not in the sentence"):
-        news.query("cut", sentence=sentence)
+        blend(news, "cut", sentence=sentence)
     with pytest.raises(ctxdb.NotFoundError, match=r"nearest spellings are .*price"):
-        news.query("prise")
+        blend(news, "prise")
 
 
 def test_similarity_of_pairs_and_of_uses(news):
@@ -89,19 +93,20 @@ def test_similarity_of_pairs_and_of_uses(news):
         f"They raised {thing}." for thing in ("the price of oil", "oil prices", "new capital")
     )
     alike, unlike = (
-        news.similar("raise", sentence=rates, other_sentence=other)[0] for other in (prices, money)
+        news.similar("raise", sentence=rates, other_sentence=other, method="blend")[0]
+        for other in (prices, money)
     )
     assert alike.similarity > unlike.similarity
 
 
 def test_on_little_text_only_wordnet_speaks(corpus, tmp_path, caplog):
     ingest(corpus, tmp_path, [clause("charge", "tax"), clause("eat", "tax"), clause("chase", "mouse")])
-    rows = corpus.query("charged", obj="taxes")
+    rows = blend(corpus, "charged", obj="taxes")
     assert rows and {(row.source, row.uses) for row in rows} == {("wordnet", 0)}
     assert "WordNet alone" in caplog.text
-    assert corpus.query("charge", obj="tax", wordnet=False) == []
+    assert blend(corpus, "charge", obj="tax", wordnet=False) == []
     corpus.ingest(texts=["Kings levy a tax."])
-    (levy,) = corpus.query("charge", obj="tax", candidates=["levy"])
+    (levy,) = blend(corpus, "charge", obj="tax", candidates=["levy"])
     assert (levy.source, levy.uses, levy.count) == ("both", 1, 1)
     assert corpus.similar("mice", "tax")[0].similarity < 0.5
 

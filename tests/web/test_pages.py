@@ -41,7 +41,8 @@ def test_a_sentence_shows_the_chosen_word(site, news):
     assert texts(shown, ".sentence") == [text]
     assert {"bank", "rate"} <= set(texts(shown, ".parse .form.context"))
     assert texts(shown, "#wordnet small")[0].startswith("raise%2")
-    assert all("rate" in line.lower() for line in texts(shown, "#alike li"))
+    alike = news.examples("raise", pos="v", sentence=text, at=text.rindex("raised"), top=5)
+    assert all(row.document in line for row, line in zip(alike, texts(shown, "#alike li"), strict=True))
     assert len(shown.css("#results .source")) == 3
 
 

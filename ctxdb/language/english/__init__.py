@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from ctxdb.language.base import Attested, Language
 from ctxdb.language.english import checking, inflection, lexicon
 from ctxdb.language.english.grammar import GRAMMAR
+from ctxdb.language.english.substitution import SUBSTITUTION
 from ctxdb.language.grammar import Grammar
+from ctxdb.language.substitution import Substitution
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,7 @@ class English(Language):
     model: str = "en_core_web_sm"
     has_wordnet: bool = True
     grammar: Grammar = GRAMMAR
+    substitution: Substitution = SUBSTITUTION
     mends: bool = True
 
     def lemmas(self, form: str) -> list[tuple[str, str]]:

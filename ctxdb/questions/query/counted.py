@@ -1,7 +1,7 @@
 """Paraphrases by the corpus's counts: `blend` and the paper's methods, which are SQL functions."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, replace
 from typing import Annotated, Any, Literal
 
@@ -20,10 +20,9 @@ from ctxdb.questions.query.rows import Explained, Paraphrase
 from ctxdb.questions.query.tally import Tally, phrase_named
 from ctxdb.rows import Rows
 
-Method = Literal["blend", "none", "strict", "similarity"]
 Space = Annotated[Literal["syntax", "filtered", "window"], About("For the paper's methods.")]
 Weight = Annotated[Literal["pmi", "count"], About("For the paper's methods.")]
-WordNet = Annotated[bool, About("Let blend use WordNet.")]
+WordNet = Annotated[bool, About("Let neural and blend use WordNet.")]
 TOP = 10
 MOST_CANDIDATES = 100_000
 MOST_PHRASES = 500
@@ -31,18 +30,11 @@ CARRIERS = 4
 FEW_USES = 50  # with so many, a word's neighbours begin to be more than chance
 
 
-def checked_method(store: Store, method: Method | None, space: str, weight: str) -> Method:
-    varied = (space, weight) != ("syntax", "pmi")
-    method = method or ("similarity" if varied else "blend")
-    if method == "blend" and varied:
-        raise UsageError(
-            "--space and --weight go with the methods none, strict and similarity, not with blend."
-        )
+def check_space(store: Store, space: str) -> None:
     if space not in built(store).settings["spaces"]:
         raise NotBuiltError(
             f"The space {space!r} is not built. Run {build_command(store, f' --space {space}')}."
         )
-    return method
 
 
 def paraphrases_of(
@@ -50,7 +42,7 @@ def paraphrases_of(
     target: Target,
     *,
     candidates: str | Sequence[str] | None = None,
-    method: Method = "blend",
+    method: str = "blend",
     space: str = "syntax",
     weight: str = "pmi",
     wordnet: bool = True,
@@ -58,7 +50,7 @@ def paraphrases_of(
     top: int | None = None,
 ) -> Rows[Paraphrase] | Rows[Explained]:
     """Within a question: the paraphrases of a target that has been found."""
-    given = _given(candidates)
+    given = given_words(candidates)
     usable = target.agrees or method == "blend" or space == "window"
     options = {
         "context": target.context if usable else [],
@@ -103,11 +95,11 @@ def _groups(
 def _ranked(store: Store, target: Target, asked: dict[str, Any], explain: bool) -> list[Any]:
     tally, rows = Tally(store, target, asked), []
     for *columns, word_id in store.run("queries/paraphrases.ranked", **asked):
-        rows.append(tally.recounted(Paraphrase(*columns), word_id))
+        rows.append(tally.recounted(Paraphrase(*columns, form=columns[0], method=asked["method"]), word_id))
     return _explained(store, rows, asked, tally) if explain else rows
 
 
-def _given(candidates: str | Sequence[str] | None) -> dict[str, list[str]] | None:
+def given_words(candidates: str | Sequence[str] | None) -> dict[str, list[str]] | None:
     """Each candidate's spelling in the corpus, and how the user spelled it."""
     if candidates is None:
         return None
@@ -170,26 +162,33 @@ def _remark(target: Target, rows: list[Paraphrase], method: str, usable: bool) -
 
 def _explained(store: Store, rows: list[Paraphrase], asked: dict[str, Any], tally: Tally) -> list[Explained]:
     shares: dict[str, dict[str, float]] = defaultdict(dict)
-    carried: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
     if asked["method"] == "blend":
         for word, feature, share in store.run("queries/paraphrases.shares", **asked):
             shares[word][feature] = share
-    if asked["method"] != "none":
-        listed = asked | {"candidates": [row.word for row in rows]}
-        for word, relation, other, pos, close in store.run("queries/paraphrases.carriers", **listed):
-            if close or asked["method"] != "blend":
-                carried[word].append((relation, other, pos))
     explained = []
-    for row in rows:
-        links = tally.carriers.get(row.word, carried[row.word])
-        carriers = list(dict.fromkeys(other for _, other, _ in links))[:CARRIERS]
-        # The sentence should show the user's own context word, where the corpus has it.
-        entries = [f"{relation}:{other}/{pos}" for relation, other, pos in links]
-        entries.sort(key=lambda entry: not {entry, entry[:-2]} & set(asked["context"]))
-        linked = [(pair.relation_id or 0, pair.word_id or 0) for pair in pairs(store, entries[:CARRIERS])]
+    for row, (carriers, linked) in zip(rows, carriers_of(store, rows, asked, tally), strict=True):
         uses = tally.uses_of(row)
         example = best_example(store, uses, linked) if uses else None
         explained.append(
             Explained(**asdict(row), carriers=carriers, shares=shares[row.word], example=example)
         )
     return explained
+
+
+def carriers_of(
+    store: Store, rows: list[Paraphrase], asked: dict[str, Any], tally: Tally
+) -> Iterator[tuple[list[str], list[tuple[int, int]]]]:
+    """For each row the context words that carried it, and the (relation id, word id) for its example."""
+    carried: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
+    if asked["method"] != "none":
+        listed = asked | {"candidates": [row.word for row in rows]}
+        for word, relation, other, pos, close in store.run("queries/paraphrases.carriers", **listed):
+            if close or asked["method"] != "blend":
+                carried[word].append((relation, other, pos))
+    for row in rows:
+        links = tally.carriers.get(row.word, carried[row.word])
+        # The sentence should show the user's own context word, where the corpus has it.
+        entries = [f"{relation}:{other}/{pos}" for relation, other, pos in links]
+        entries.sort(key=lambda entry: not {entry, entry[:-2]} & set(asked["context"]))
+        linked = [(pair.relation_id or 0, pair.word_id or 0) for pair in pairs(store, entries[:CARRIERS])]
+        yield list(dict.fromkeys(other for _, other, _ in links))[:CARRIERS], linked

@@ -1,0 +1,1 @@
+"""What the encoders and WordNet say of a target's substitutes, and the ranker that weighs it. No SQL here."""
