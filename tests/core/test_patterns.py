@@ -3,6 +3,7 @@
 import _thread
 import itertools
 import re
+import signal
 import threading
 
 import pytest
@@ -200,7 +201,10 @@ def test_what_would_run_away_is_stopped(store, text, message, monkeypatch):
         find(store, parse_cql(text))
 
 
-def test_ctrl_c_ends_the_search_and_its_threads(store, monkeypatch):
+def test_ctrl_c_ends_the_search_and_its_threads(store, monkeypatch, request):
+    # A run in the background of a shell starts with the signal ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     interrupted, ended = threading.Lock(), threading.Event()
 
     def endless(self, stretch, allowed):
