@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from ctxdb.core.matcher import AnyOf, Spelled, Token, Words
+from ctxdb.core.matcher.simple import token_pieces
 from ctxdb.core.parsing import language_in
 from ctxdb.db.store import Store
 from ctxdb.errors import UsageError
@@ -42,8 +43,7 @@ def cuts(store: Store, spelling: str, *, exact: bool = False) -> list[list[Slot]
 
 def _cut(store: Store, spelling: str, exact: bool, *, eagerly: bool) -> list[Slot]:
     grammar = language_in(store).grammar
-    clitics = "|".join(map(re.escape, grammar.clitics)) or "(?!)"
-    pieces = re.compile(rf"\w+?(?=(?:{clitics})\b)|(?<=\w)(?:{clitics})\b|\w+|\S")
+    pieces = token_pieces(store)
     slots: list[Slot] = []
     for chunk in re.finditer(r"\S+", spelling):
         whole = _slot(store, chunk, exact)

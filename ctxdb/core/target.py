@@ -118,7 +118,7 @@ def _headword_of(store: Store, use: Use, typed: str, pos: str | None) -> Headwor
     """The reading of what was typed that the parse bears out."""
     token, found = use.token, readings(store, typed)
     wanted = pos or token.pos
-    if found and found[0].phrase is not None and token.word not in (word.word for word in found[1:]):
+    if found and found[0].phrase is not None and all(word.word != token.word for word in found[1:]):
         return resolve(store, typed, pos) if pos else found[0]
     fitting = [word for word in found if word.pos == wanted]
     word = next((word for word in fitting if word.word == token.word), fitting[0] if fitting else None)
