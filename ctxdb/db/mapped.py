@@ -25,6 +25,7 @@ from ctxdb.notes import logger
 
 UNUSED_SECONDS = 30 * 24 * 3600  # after which the copies of a server that is no longer asked are deleted
 LEAST_TOKENS = 300_000  # a smaller corpus comes from the server in milliseconds, and leaves no files
+SLOW_TOKENS = 20_000_000  # from which a copy takes seconds, and is announced
 
 Arrays = Sequence[NDArray[Any]]
 
@@ -39,6 +40,7 @@ class Copies:
     def __init__(self, store: Store, schema: int, version: str, *, tokens: int) -> None:
         self._folder = _database_folder(store) / f"{schema}-{version}"
         self._on_disk = tokens >= LEAST_TOKENS and _make_private(_root())
+        self._announce = tokens >= SLOW_TOKENS
         with suppress(OSError):
             os.utime(self._folder)
         if not self._folder.exists():
@@ -48,6 +50,9 @@ class Copies:
         """Read-only arrays, which `make` gives if there is no copy of them yet."""
         if found := self._find(names):
             return found
+        if self._announce:
+            logger.info("Indexing the corpus's tokens for this kind of question, once after each build.")
+            self._announce = False
         with _making:
             if self._on_disk:
                 try:

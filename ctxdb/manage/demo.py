@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 from ctxdb import downloads, encoder
 from ctxdb.db.store import Store
@@ -13,6 +14,7 @@ from ctxdb.notes import note
 from ctxdb.parameters import command
 from ctxdb.parse.parser import DEFAULT_MODEL
 from ctxdb.questions.query import query
+from ctxdb.questions.query.rows import Explained
 from ctxdb.rows import Rows
 
 NAME = "demo"
@@ -83,7 +85,7 @@ def demo(store: Store, /) -> Rows[Shown]:
     ingest(store, texts=(record for name, folder in folders.items() for record in documents_of(name, folder)))
     shown = Rows(Shown)
     for thing in ("tax", "battery"):
-        for row in query(store, "charge", obj=thing, top=3, explain=True):
+        for row in cast(Rows[Explained], query(store, "charge", obj=thing, top=3, explain=True)):
             shown.append(
                 Shown(f"charge --obj {thing}", row.word, row.score, row.uses, row.source, row.example)
             )
