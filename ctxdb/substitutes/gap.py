@@ -8,12 +8,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ctxdb.encoder import Expectation, Mask, Slot, Swap, load_mask, load_swap
-from ctxdb.encoder.network import Floats
 from ctxdb.language import Language
 from ctxdb.language.substitution import Substitution
 from ctxdb.parse.words import CONTENT
@@ -30,7 +30,7 @@ SUBSTITUTES = 30  # of the mask's, which weigh WordNet's senses
 YARDSTICKS = 6  # the best of those, against which a candidate is measured
 FROM_MASK, FROM_WORDNET = 20, 14  # proposals; more made the first answer no better
 COMPANY_SHARPNESS = 8  # a yardstick that is 0.1 nearer to the target counts for twice as much
-Features = dict[str, Floats]
+Features = dict[str, NDArray[Any]]
 
 
 @dataclass(frozen=True)
@@ -195,7 +195,7 @@ class Gap:
         senses = np.array([len(shares_of(word, self.pos)) for word in words])
         return {f"wordnet {kind} here": here[:, place] for place, kind in enumerate(KINDS)} | {
             "wordnet usual": usual[:, :3].sum(axis=1),
-            "wordnet relative": strengths[:, :SISTER].any(axis=(1, 2)),
+            "wordnet relative": strengths[:, :SISTER].max(axis=(1, 2)) > 0,
             "wordnet senses": np.log1p(senses),
             "wordnet tagged": np.log1p([count_of(word, self.pos) for word in words]),
         }

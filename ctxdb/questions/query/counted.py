@@ -95,7 +95,8 @@ def _groups(
 def _ranked(store: Store, target: Target, asked: dict[str, Any], explain: bool) -> list[Any]:
     tally, rows = Tally(store, target, asked), []
     for *columns, word_id in store.run("queries/paraphrases.ranked", **asked):
-        rows.append(tally.recounted(Paraphrase(*columns, form=columns[0], method=asked["method"]), word_id))
+        columns += [columns[0], asked["method"]]  # its lemma for a form, so far
+        rows.append(tally.recounted(Paraphrase(*columns), word_id))
     return _explained(store, rows, asked, tally) if explain else rows
 
 
