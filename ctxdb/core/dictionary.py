@@ -49,6 +49,8 @@ def overruling(
         fitting = found
     if not fitting and use and not pos and (serving := _serves_as(use)):
         fitting = [(spelling, serving)]
+    if not fitting and use and several and wanted == "v" and all(word.pos != "v" for word in known):
+        return as_parsed(use, pos)  # "hand in" a paper, where the corpus has only "a hand in"
     if not fitting:
         return None
     lemma, letter = next((each for each in fitting if use and each[0] == use.token.word), fitting[0])

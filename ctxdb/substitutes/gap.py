@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -113,17 +113,11 @@ class Gap:
             for form, score in self.encoders.mask.substitutes(expected.beside + expected.instead, 3 * top)
             if self.encoders.rules.agreeing(self.slot.before, form) == before
         ]
-        lemmas = dict.fromkeys(self._lemma_of(form) for _, form in sorted(scored))
-        return [lemma for lemma in lemmas if lemma and lemma != self.lemma][:top]
-
-    def _lemma_of(self, form: str) -> str | None:
-        """If it can be a word of the target's kind. Other names and numbers are no paraphrases."""
         language = self.encoders.language
-        if self.pos not in CONTENT:
-            return form if self.pos == "f" else None
-        lemmas = (lemma for lemma, pos in language.lemmas(form) if pos == self.pos)
-        knows = shares_of if self.wordnet else language.knows  # the lexicon has "cardiac" as a noun
-        return next((lemma for lemma in lemmas if knows(lemma, self.pos)), None)
+        lemmas = dict.fromkeys(
+            _lemma_of(language, form, self.pos, self.wordnet) for _, form in sorted(scored)
+        )
+        return [lemma for lemma in lemmas if lemma and lemma != self.lemma][:top]
 
     @cached_property
     def _likeliest(self) -> list[str]:
@@ -199,3 +193,13 @@ class Gap:
             "wordnet senses": np.log1p(senses),
             "wordnet tagged": np.log1p([count_of(word, self.pos) for word in words]),
         }
+
+
+@lru_cache(maxsize=2**15)
+def _lemma_of(language: Language, form: str, pos: str, wordnet: bool) -> str | None:
+    """If it can be a word of this kind. Other names and numbers are no paraphrases."""
+    if pos not in CONTENT:
+        return form if pos == "f" else None
+    lemmas = (lemma for lemma, its_pos in language.lemmas(form) if its_pos == pos)
+    knows = shares_of if wordnet else language.knows  # the lexicon has "cardiac" as a noun
+    return next((lemma for lemma in lemmas if knows(lemma, pos)), None)

@@ -56,6 +56,10 @@ def test_no_stem_opposite_or_converse_is_offered(news, word, sentence, barred):
     assert len(found) > 10 and not barred & set(found)
 
 
+def test_a_phrase_is_the_verb_that_the_sentence_makes_it(news):
+    assert {row.pos for row in news.query("share in", sentence="They will share in the profits.")} == {"v"}
+
+
 def test_context_options_choose_the_sense(news):
     assert "increase" in words(news.query("raise", obj="price", top=2))
     assert {"levy", "impose"} & set(words(news.query("charge", obj="tax", top=3)))

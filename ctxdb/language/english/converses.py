@@ -11,6 +11,7 @@ _SIDES = {
     "v": """
         pay repay spend remit disburse | charge levy impose collect exact bill invoice demand assess earn
         pay repay spend remit disburse | receive owe cost save accept get
+        incur bear owe | charge levy impose
         buy purchase acquire procure order | sell vend market retail peddle auction
         buy purchase sell | rent lease borrow steal
         lend loan advance | borrow owe

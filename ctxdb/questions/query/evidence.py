@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,6 +44,7 @@ class Evidence:
         )
         self.asked: dict[str, Any] = described | {"context": target.context, "wordnet": wordnet}
         self.asked |= {"pos": target.headword.pos, "method": "blend"}
+        self._barred = cache(partial(is_barred, gaps[0]))
         self.counted: dict[str, Counted] = {}
 
     def proposals(self, top: int) -> list[str]:
@@ -52,7 +54,7 @@ class Evidence:
             rows = self.store.binary(f"{FILE}.proposed", **self.asked, top=top, most=most)
             self.counted |= {row[0]: Counted(*row) for row in rows}
             words = dict.fromkeys([*(row[0] for row in rows), *encoded.result()])
-        return [word for word in words if not is_barred(self.gaps[0], word)]
+        return [word for word in words if not self._barred(word)]
 
     def features(self, gap: Gap, words: Sequence[str]) -> Features:
         with ThreadPoolExecutor(1) as pool:
@@ -61,7 +63,7 @@ class Evidence:
                 rows = self.store.binary(f"{FILE}.given", **self.asked, candidates=new)
                 self.counted |= {row[0]: Counted(*row) for row in rows}
             features = encoded.result()
-        features["word barred"] = np.array([is_barred(gap, word) for word in words], np.float32)
+        features["word barred"] = np.array([self._barred(word) for word in words], np.float32)
         if self.has_corpus:
             counted = [self.counted[word] for word in words]
             columns = np.array([each.features for each in counted], np.float32).T

@@ -12,7 +12,7 @@ from ctxdb.encoder import Slot
 from ctxdb.errors import NotFoundError
 from ctxdb.substitutes.gap import Encoders, Gap
 
-STAND_INS = 3
+STAND_INS = 2  # one may be in another sense; a third would take a question past five times blend's time
 WELL_SHAPED = 24  # uses, among which the short ones are chosen
 SHORT = 14  # tokens: enough to show a sense, and quick to read
 SEARCHED = 100_000  # uses of a very frequent word that are searched for a link

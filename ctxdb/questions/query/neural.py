@@ -24,7 +24,7 @@ from ctxdb.substitutes.gap import Encoders, Gap
 from ctxdb.substitutes.relatives import SISTER, shares_of
 
 AT_ONCE = 500  # candidates, whose vectors take 18 kB each
-RUNNERS_UP = 8  # beyond `top`, that are read in the further sentences too
+RUNNERS_UP = 5  # beyond `top`, that are read in the further sentences too
 EXAMPLES = 6  # sentences that are compared with the target's, for each row
 SAME_SENSE = 0.7  # the least cosine between a word in the target's place and in its example
 LONG_EXAMPLE = 2000  # characters, so that a hundred more cost an example 0.05 of that cosine
@@ -60,7 +60,9 @@ def paraphrases_of(
     if (given := given_words(candidates)) is None:
         ranked = _ranked(evidence, evidence.proposals(min(top or TOP, 1000)), (top or TOP) + RUNNERS_UP)
         found = ((each, row(each), each.word) for each in _distinct(evidence, ranked))
-        chosen = list(islice((each for each in found if each[1].count or not target.part), top or TOP))
+        # Only the corpus can tell which of the mask's words are function words.
+        beyond = target.part is None and gap.pos != "f"
+        chosen = list(islice((each for each in found if each[1].count or beyond), top or TOP))
     else:
         typed_as: dict[str, list[str]] = {}
         for spelling, typed in given.items():
@@ -153,7 +155,8 @@ def _source(gap: Gap, row: Paraphrase) -> str | None:
         return "both" if linked or row.source in ("both", "wordnet") else "corpus"
     if linked:
         return "wordnet"
-    return None if is_term(gap, row.word) else "encoder"
+    unreadable = gap.encoders.mask.network.unknown in gap.encoders.mask.network.pieces(row.word)
+    return None if unreadable or is_term(gap, row.word) else "encoder"
 
 
 def _explained(
