@@ -43,7 +43,9 @@ def find_phrase(store: Store, spelling: str) -> Phrase | None:
         if found and other and found[0].pos == "v" and " " not in spelling:  # "well-known" is no verb
             if len(other[0].uses) < NEW_FORMS * len(found[0].uses):
                 return found[0]._replace(pos="a")
-        elif not (other or found):
+        elif not found:
+            if other:  # "larger numbers" is found as "large numbers", whose head is still inflected
+                return find_phrase(store, lemma)
             continue
         if phrase := _with_split(store, lemma, other):
             return phrase

@@ -76,12 +76,12 @@ def test_a_satellite_is_an_adjective(news):
         ("The blorf ran.", {"word": "blorf"}, NotFoundError, "WordNet has no word 'blorf'"),
         (TEXT, {"word": "idea", "pos": "v"}, NotFoundError, "no verb 'idea', only the noun 'idea'"),
         (TEXT, {"word": "in"}, NotFoundError, "no function word 'In', only"),
-        ("A  bank is a bank.", {"word": "bank"}, UsageError, "--at 3 or --at 13"),
-        (TEXT, {"word": " "}, UsageError, "--word is empty"),
+        ("A  bank is a bank.", {"word": "bank"}, UsageError, "`at=3` or `at=13`"),
+        (TEXT, {"word": " "}, UsageError, "`word` is empty"),
         (TEXT, {"at": 999}, UsageError, "offset 999"),
         (TEXT, {"pos": "name"}, UsageError, "only n, v, a and r"),
         (TEXT, {"method": "lesk"}, UsageError, "choose from combined"),
-        (TEXT, {"method": "first", "prior": False}, UsageError, "Leave out --no-prior"),
+        (TEXT, {"method": "first", "prior": False}, UsageError, "Leave out `prior=False`"),
     ],
 )
 def test_mistakes(news, text, options, error, message):

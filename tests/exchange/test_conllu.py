@@ -27,7 +27,7 @@ AWKWARD = [
     "İ",
     "😀",
 ]
-FORMS = st.sampled_from([*AWKWARD, "bank", "Fees", "by", "up", "be", ".", "\x1b[0m", "東京"])
+FORMS = st.sampled_from([*AWKWARD, "bank", "Fees", "by", "up", "be", ".", "\x1b[2J", "東京"])
 TAGS = st.sampled_from(["NOUN", "VERB", "ADP", "AUX", "PROPN", "PUNCT", "ADJ"])
 LABELS = st.sampled_from(
     [

@@ -36,7 +36,7 @@ def test_encodings_and_line_ends(encoding, asking, run, tmp_path):
         ("```json", "one object on each line"),
         (f"[{LINE}]", "one object on each line"),
         ('{"word": "charge", "object": "fee"}', "no key 'object'"),
-        ('{"word": "charge", "top": 0}', "'top' cannot be 0"),
+        ('{"word": "charge", "top": 0}', "`top` cannot be 0"),
         ('{"word": "charge", "top": NaN}', "'top' cannot be"),
         ('{"obj": "fee"}', "word is missing"),
     ],
