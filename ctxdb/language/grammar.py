@@ -6,6 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Grammar:
     clitics: tuple[str, ...] = ()  # endings that are tokens of their own
+    negations: tuple[tuple[str, str], ...] = ()  # forms that are never anything else, with their lemmas
     determiners: frozenset[str] = frozenset()
     possessives: frozenset[str] = frozenset()
     anyones: str = ""  # how a dictionary writes any possessive

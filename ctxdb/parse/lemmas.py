@@ -70,7 +70,9 @@ def decide(
             known.lower[lemma] += totals[index] if written.islower() else 0
         if lemma != guess:
             mends[index] = Mend(lemma, pos)
-    return mends | _decide_names(language, lexemes, uses, known)
+    negations = dict(language.grammar.negations)
+    mends |= _decide_names(language, lexemes, uses, known)
+    return mends | {i: Mend(negations[x.form], "PART") for i, x in enumerate(lexemes) if x.form in negations}
 
 
 def _noun(language: Language, form: str, plural: bool, known: Background) -> str:

@@ -45,6 +45,7 @@ def words(*sentences, language=ENGLISH):
         ("found/VB/found", "found/v"),
         ("lay/VBD/lay", "lie/v"),
         ("’re/VBP/’re", "be/v"),
+        ("n’t/NN/n’t", "not/f"),
         ("syphilis/NNS/syphili", "syphilis/n"),
         ("herpes/NNS/herpe", "herpes/n"),
         ("ramen/NNS/raman", "ramen/n"),

@@ -6,6 +6,7 @@ _POSSESSIVES = frozenset(("my", "your", "his", "her", "its", "our", "their"))
 
 GRAMMAR = Grammar(
     clitics=("n't", "'s", "'d", "'m", "'ll", "'re", "'ve"),
+    negations=(("n’t", "not"), ("N’T", "not")),  # the parser seldom saw this apostrophe
     determiners=_POSSESSIVES | {"the", "a", "an", "one's", "some", "this"},
     possessives=_POSSESSIVES,
     anyones="one's",
