@@ -89,5 +89,5 @@ def demo(store: Store, /) -> Rows[Shown]:
             shown.append(
                 Shown(f"charge --obj {thing}", row.word, row.score, row.uses, row.source, row.example)
             )
-    note(f'Now try: ctxdb query bright --sentence "She was a bright student." --corpus {store.name}')
+    note(f'Now try `ctxdb query bright --sentence "She was a bright student." --corpus {store.name}`.')
     return shown
