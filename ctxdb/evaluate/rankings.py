@@ -50,8 +50,10 @@ def rank(
         context = (None, None) if options["method"] == "none" else in_sentence(each.tokens, each.target)
         return each.lemma, each.pos, *context, None if open_task else each.candidates
 
-    def ask(own: Corpus, asked: tuple[Any, ...]) -> Ranking:
+    def ask(own: Corpus, asked: tuple[Any, ...]) -> Ranking | None:
         lemma, pos, sentence, at, candidates = asked
+        if not any(map(str.isalnum, lemma)):  # a few of CoInCo's targets are punctuation
+            return None
         top = OPEN_TOP if open_task else None
         rows = own.query(lemma, pos=pos, sentence=sentence, at=at, candidates=candidates, top=top, **options)
         return Ranking([row.word for row in rows], any(row.contextualised for row in rows))

@@ -6,6 +6,8 @@ import pytest
 from pytest import approx
 
 import ctxdb
+from ctxdb.evaluate.gold import Substitution
+from ctxdb.evaluate.rankings import rank
 
 FILES = {
     "ls07/lst_all.xml": "",
@@ -115,3 +117,8 @@ def test_without_gold_files_the_thesaurus_is_scored(run, news, tmp_path):
     assert done.status == 0 and cosine > random and "github.com/orenmel/lexsub" in done.err
     assert run("evaluate", "ls07", "--corpus", "news", "--data", tmp_path).status == 1
     assert run("evaluate", "ls08", "--corpus", "news").status == 2
+
+
+def test_a_gold_target_that_is_punctuation_counts_as_unanswered(news):
+    comma = Substitution("1", "test", ",", "n", ("oil", ",", "gas"), 1, {"and": 1}, ("and",), {"and": 1})
+    assert rank(news, "comma", {"method": "blend"}, [comma]) == [(["and"], False)]

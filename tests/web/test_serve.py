@@ -43,7 +43,7 @@ def test_no_corpus_says_how_to_make_one(url):
     with psycopg.connect(url, autocommit=True) as connection:
         connection.execute("CREATE DATABASE unexplored")
     empty = psycopg.conninfo.make_conninfo(url, dbname="unexplored")
-    with ctxdb.connect(empty) as corpus, pytest.raises(NotFoundError, match="corpus.ingest"):
+    with ctxdb.connect(empty) as corpus, pytest.raises(NotFoundError, match=r"corpus\.ingest"):
         corpus.serve(port=0, browser=False)
 
 
