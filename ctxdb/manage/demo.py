@@ -27,7 +27,7 @@ class Shown:
     word: str
     score: float
     uses: int
-    source: str
+    source: str | None
     example: str | None
 
 
