@@ -119,7 +119,8 @@ def with_item(store: Store, uses: Uses, condition: str) -> Uses:
     kept, counted = neighbours(uses, by.offset) if by.offset else (np.arange(len(uses)), uses)
     values = attribute(store, by.name)
     keys = _keys(counted, values)
-    return uses[kept[np.isin(keys, _keys_spelled(values, fold(item) if by.name.endswith("lc") else item))]]
+    wanted = _keys_spelled(values, fold(item) if by.name.endswith("lc") else item)
+    return uses[kept[np.isin(keys, wanted, kind="sort")]]  # NumPy 2.0's other kind overflows on such keys
 
 
 def _keys_spelled(values: Attribute, text: str) -> Keys:
