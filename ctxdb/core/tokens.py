@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ctxdb.arrays import places_in
 from ctxdb.core.postings import Positions, Postings, invert, spread
 from ctxdb.db import chunks
 from ctxdb.db.mapped import Arrays, Copies
@@ -107,8 +108,8 @@ class Tokens:
         for first in self._store.column("store/chunks.firsts") if self.size else []:
             row = self._store.binary("store/chunks.column", first_sentence=first, column=column)[0]
             ids, lengths, values = map(chunks.unpacked, ("sentence_ids", "lengths", column), row)
-            places = np.minimum(np.searchsorted(self.sentence_ids, ids), len(self.sentence_ids) - 1)
-            kept = self.sentence_ids[places] == ids
+            places = places_in(self.sentence_ids, ids)
+            kept = places >= 0
             if len(ids) and kept.all() and places[-1] - places[0] + 1 == len(ids):
                 found[self.starts[places[0]] : self.starts[places[-1] + 1]] = values
             else:
